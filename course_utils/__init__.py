@@ -1,0 +1,42 @@
+"""The helpers behind the Next Batch lessons.
+
+Each name is loaded on first use, so importing this package does not import TensorFlow.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_PARTS = {
+    "batching": ["DataSet", "DataSets", "TrainingEpochs", "split"],
+    "tables": ["Table", "load_table", "standardize"],
+    "training": ["History", "build_mlp", "train"],
+    "plots": ["plot_batches", "plot_losses", "plot_shapes"],
+    "exercises": ["exercise"],
+    "exercises.batcher_check": ["Verdict", "check_batcher"],
+    "exercises.explorer": ["batch_explorer"],
+    "diagnosis.explaining": ["Diagnosis", "explain"],
+    "diagnosis.auditing": ["audit"],
+    "quiet": ["quietly"],
+}
+_PART_OF = {name: part for part, names in _PARTS.items() for name in names}
+__all__ = sorted(_PART_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PART_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_PART_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext course_utils`: explain errors under their tracebacks."""
+    import_module(f"{__name__}.diagnosis.extension").load(shell)
+
+
+def unload_ipython_extension(shell: Any) -> None:
+    """`%unload_ext course_utils`."""
+    import_module(f"{__name__}.diagnosis.extension").unload(shell)

@@ -1,0 +1,25 @@
+"""Keep TensorFlow's start-up notices out of the student's notebook."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Use as `with quietly(): import tensorflow as tf`. Exceptions are raised as usual."""
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    # Some notices come from C++ before that setting is read, straight to descriptor 2.
+    standard_error = os.dup(2)
+    try:
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(standard_error, 2)
+        os.close(standard_error)
+    if "tensorflow" in sys.modules:
+        sys.modules["tensorflow"].get_logger()  # sets its own level on first use
+        logging.getLogger("tensorflow").setLevel(logging.ERROR)
