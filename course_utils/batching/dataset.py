@@ -1,0 +1,124 @@
+"""The finished `next_batch` class of lesson 04, and the container with a `.train`."""
+
+import copy
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .checks import as_pairs, whole_number
+from .rows import Rows
+
+
+class DataSet:
+    """Features and labels, served in batches of exactly the size asked for.
+
+    Batches laid end to end are whole passes over the rows, each newly shuffled. The arrays
+    passed in are never changed, and a memory map is read one batch at a time.
+    """
+
+    def __init__(
+        self, features: Any, labels: Any, *, seed: Any = None, shuffle: bool = True
+    ) -> None:
+        features, labels = as_pairs(features, labels)
+        self._start(Rows(features), Rows(labels), seed, shuffle)
+
+    @classmethod
+    def _of_rows(cls, features: Rows, labels: Rows, seed: Any, shuffle: bool = True) -> "DataSet":
+        """A part of data that was already checked. It may be empty."""
+        part = cls.__new__(cls)
+        part._start(features, labels, seed, shuffle)
+        return part
+
+    def _start(self, features: Rows, labels: Rows, seed: Any, shuffle: bool) -> None:
+        self._features, self._labels = features, labels
+        self._seed, self._shuffle = copy.deepcopy(seed), shuffle
+        self._rng = np.random.default_rng(copy.deepcopy(seed))
+        self._order = np.arange(0)  # the current pass; the first call starts one
+        self._cursor = 0
+        self._rows_served = 0
+        self._warned = False
+
+    @property
+    def features(self) -> np.ndarray:
+        return self._features.all()
+
+    @property
+    def images(self) -> np.ndarray:
+        """The old tutorials' name for the features."""
+        return self.features
+
+    @property
+    def labels(self) -> np.ndarray:
+        return self._labels.all()
+
+    @property
+    def num_examples(self) -> int:
+        return self._features.shape[0]
+
+    @property
+    def epochs_completed(self) -> int:
+        return self._rows_served // max(self.num_examples, 1)
+
+    def next_batch(self, n: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the next `n` rows' features and labels, running on into a new pass if need be."""
+        if type(n) is not int or n < 1:
+            n = whole_number("The batch size", n)
+        end = self._cursor + n
+        if end <= len(self._order):
+            rows, self._cursor = self._order[self._cursor : end], end
+        else:
+            rows = self._wrap(n)
+        self._rows_served += n
+        return self._features.take(rows), self._labels.take(rows)
+
+    def take(self, row_numbers: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Return copies of these rows' features and labels. `next_batch` does not move."""
+        return self._features.take(row_numbers), self._labels.take(row_numbers)
+
+    def with_features(self, features: Any) -> "DataSet":
+        """Return a fresh DataSet with other features and the same labels, seed and shuffling."""
+        if self.num_examples or len(features):
+            features, _ = as_pairs(features, self.labels)
+        return self._of_rows(Rows(np.asarray(features)), self._labels, self._seed, self._shuffle)
+
+    def _wrap(self, n: int) -> np.ndarray:
+        """The rest of this pass, filled up to `n` row numbers from new passes."""
+        count = self.num_examples
+        if count == 0:
+            raise ValueError("This part has no rows. Give it a share above 0 in split(...).")
+        if n > count and not self._warned:
+            self._warned = True
+            warnings.warn(
+                f"A batch of {n} rows was asked for, but there are only {count}, so rows repeat "
+                f"within the batch. A batch size of {count} or less avoids that.",
+                stacklevel=3,
+            )
+        pieces = [self._order[self._cursor :]]
+        missing = n - len(pieces[0])
+        while missing:
+            self._order = self._rng.permutation(count) if self._shuffle else np.arange(count)
+            self._cursor = min(missing, count)
+            pieces.append(self._order[: self._cursor])
+            missing -= self._cursor
+        return np.concatenate(pieces)
+
+    def __len__(self) -> int:
+        return self.num_examples
+
+    def __repr__(self) -> str:
+        return f"DataSet(features {self._features.shape}, labels {self._labels.shape})"
+
+
+@dataclass(frozen=True, repr=False)
+class DataSets:
+    """Rows to learn from, rows to judge by while you work, and rows for one final score."""
+
+    train: DataSet
+    validation: DataSet
+    test: DataSet
+
+    def __repr__(self) -> str:
+        parts = (f"  {name + ':':<12}{part!r}" for name, part in vars(self).items())
+        return "\n".join(["DataSets", *parts])

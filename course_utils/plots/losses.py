@@ -1,0 +1,78 @@
+"""The loss plot."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from .canvas import BLUE, GREY, ORANGE, axes_or_new
+
+
+def plot_losses(
+    history: Any, *, baseline: float | None = None, title: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw the training and validation loss for each epoch, against a baseline if there is one.
+
+    `history` is what `train` or Keras's `fit` returned, or a dict with the lists "loss" and
+    "val_loss". `baseline` is the loss of a model that has learned nothing; `train` records it.
+    """
+    record = _as_dict(history)
+    ax = axes_or_new(ax, (7, 3.8))
+    curves = [("training", "loss", BLUE, "o-"), ("validation", "val_loss", ORANGE, "s--")]
+    for name, key, colour, style in curves:
+        if len(losses := record.get(key, [])):
+            epochs = np.arange(1, len(losses) + 1)
+            size = 5 if len(losses) <= 30 else 0
+            ax.plot(epochs, losses, style, color=colour, label=name, linewidth=2, markersize=size)
+    label = "baseline"
+    if baseline is None and record.get("baseline_loss") is not None:
+        baseline, label = record["baseline_loss"], f"baseline: {record['baseline_name']}"
+    if baseline is not None:
+        ax.axhline(baseline, color=GREY, linestyle=":", linewidth=2, label=label)
+    _scale_to_fit(ax)
+    ax.set_xlabel("epoch")
+    ax.set_ylabel(f"loss ({record['loss_name']})" if record.get("loss_name") else "loss")
+    ax.set_title(_finding(record) if title is None else title)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.spines[["top", "right"]].set_visible(False)
+    if ax.lines:
+        ax.legend()
+    return ax
+
+
+def _as_dict(history: Any) -> Mapping[str, Any]:
+    record = getattr(history, "history", history)  # Keras keeps its lists one level down
+    if not isinstance(record, Mapping):
+        record = {name: getattr(record, name) for name in _FIELDS if hasattr(record, name)}
+    if "loss" not in record:
+        raise TypeError(
+            f"plot_losses found no losses in this {type(history).__name__}. Pass what train(...) "
+            'returned, or your own lists as {"loss": [...], "val_loss": [...]}.'
+        )
+    return record
+
+
+_FIELDS = ["loss", "val_loss", "baseline_loss", "baseline_name", "loss_name"]
+
+
+def _scale_to_fit(ax: Axes) -> None:
+    values = np.array([value for line in ax.lines for value in np.ravel(line.get_ydata())], float)
+    values = values[np.isfinite(values)]
+    if len(values) == 0 or values.min() < 0 or values.max() == 0:
+        return
+    if values.min() > 0 and values.max() > 100 * np.median(values):
+        ax.set_yscale("log")  # one huge loss would flatten all the others
+    else:
+        ax.set_ylim(0, 1.12 * values.max())
+
+
+def _finding(record: Mapping[str, Any]) -> str:
+    validated = len(record.get("val_loss", [])) > 0
+    name, losses = ("Validation", record["val_loss"]) if validated else ("Training", record["loss"])
+    if len(losses) == 0:
+        return "No epoch has finished yet"
+    if len(losses) == 1:
+        return f"{name} loss is {losses[0]:.3g} after one epoch"
+    return f"{name} loss went from {losses[0]:.3g} to {losses[-1]:.3g} in {len(losses)} epochs"
