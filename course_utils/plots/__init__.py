@@ -1,4 +1,4 @@
-"""Figures from plain arrays and histories. Each `plot_` function takes `ax=` and returns the Axes."""
+"""Figures from plain arrays and histories. A `plot_` function takes `ax=` and returns it."""
 
 from .batches import plot_batches
 from .canvas import as_png

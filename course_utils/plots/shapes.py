@@ -1,7 +1,6 @@
 """Array shapes as labelled blocks."""
 
 from collections.abc import Mapping, Sequence
-from math import log2
 
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
@@ -9,7 +8,7 @@ from matplotlib.patches import Rectangle
 from .canvas import PALE, axes_or_new
 
 Shape = Sequence[int | None]
-GAP = 3.4
+GAP = 3.0
 
 
 def plot_shapes(
@@ -44,6 +43,7 @@ def plot_shapes(
         left, tallest = left + width + GAP, max(tallest, height)
     ax.set(xlim=(-1.5, left - GAP + 1.5), ylim=(-tallest / 2 - 0.4, tallest / 2 + 1.6))
     ax.set_title(title or "")
+    ax.set_aspect("equal")
     ax.set_axis_off()
     return ax
 
@@ -67,7 +67,7 @@ def _block(ax: Axes, left: float, shape: Shape, colour: str) -> tuple[float, flo
 
 
 def _length(size: int | None) -> float:
-    return 9.0 if size is None else 0.6 + 0.8 * log2(max(size, 1))
+    return 8.0 if size is None else 1.3 * max(size, 1) ** 0.28 - 0.8
 
 
 def _size(size: int | None) -> str:

@@ -1,0 +1,53 @@
+"""Tell an exercise that was left as it came from one that was tried."""
+
+import ast
+import inspect
+from collections.abc import Iterator
+from functools import cache
+from types import CodeType
+from typing import Any
+
+from .cells import definition_of, starter_cell
+
+
+def is_blank(answer: Any, name: str, variable: str) -> bool:
+    """Is this `...`, or the very code that the lesson hands out? Comments do not count."""
+    if isinstance(answer, tuple | list):
+        return any(part is ... for part in answer)
+    if callable(answer):
+        starter = _starter(name, variable)
+        return bool(starter) and {_fingerprint(code) for code in _code_of(answer)} == starter
+    return answer is ...
+
+
+def has_blank(answer: Any) -> bool:
+    """Might some of the `...` blanks in this function or class be left?"""
+    return any(value is ... for code in _code_of(answer) for value in code.co_consts)
+
+
+@cache
+def _starter(name: str, variable: str) -> set[tuple[Any, ...]]:
+    """Fingerprints of the functions handed out. They are compiled, never run."""
+    definition = definition_of(variable, starter_cell(name))
+    if not isinstance(definition, ast.FunctionDef | ast.ClassDef):
+        return set()
+    module = compile(ast.Module([definition], []), "<lesson>", "exec")
+    [code] = [each for each in _nested(module) if each.co_name == variable]
+    functions = _nested(code) if isinstance(definition, ast.ClassDef) else [code]
+    return {_fingerprint(function) for function in functions}
+
+
+def _nested(code: CodeType) -> list[CodeType]:
+    return [value for value in code.co_consts if isinstance(value, CodeType)]
+
+
+def _code_of(answer: Any) -> Iterator[CodeType]:
+    for member in vars(answer).values() if inspect.isclass(answer) else [answer]:
+        function = inspect.unwrap(member.fget if isinstance(member, property) else member)  # type: ignore[arg-type]
+        if inspect.isfunction(function):
+            yield function.__code__
+
+
+def _fingerprint(code: CodeType) -> tuple[Any, ...]:
+    constants = [_fingerprint(c) if isinstance(c, CodeType) else repr(c) for c in code.co_consts]
+    return code.co_code, code.co_names, code.co_varnames, *constants

@@ -1,0 +1,67 @@
+"""How a judge says what is wrong, and how an exception in a student's code is reported."""
+
+import sysconfig
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+_NOT_THE_STUDENTS = (
+    str(Path(__file__).parents[1]),
+    *(sysconfig.get_path(place) for place in ("stdlib", "purelib", "platlib")),
+    "<frozen",
+)
+
+
+class Wrong(Exception):
+    """Raised by a judge, with the reason and perhaps a PNG picture."""
+
+    def __init__(self, reason: str, picture: bytes | None = None) -> None:
+        super().__init__(reason)
+        self.picture = picture
+
+
+def require(condition: Any, reason: str) -> None:
+    if not condition:
+        raise Wrong(reason)
+
+
+@contextmanager
+def trying(case: str) -> Iterator[None]:
+    """Put "With <case>: " before whatever goes wrong inside. Try the smallest cases first."""
+    try:
+        yield
+    except Wrong as wrong:
+        raise Wrong(f"With {case}: {wrong}", wrong.picture) from None
+    except Exception as error:
+        raise Wrong(f"With {case}: {describe_error(error)}") from None
+
+
+def returned_array(value: Any, what: str = "the result") -> np.ndarray:
+    """Return what a student's function gave back as an array of numbers, or say why it is none."""
+    require(value is not None, f"{what} is None. Is a `return` missing?")
+    require(value is not ..., f"{what} is still `...`.")
+    try:
+        return np.asarray(value, dtype=float)
+    except (TypeError, ValueError):
+        raise Wrong(f"{what} should be numbers, but it is {value!r:.80}.") from None
+
+
+def describe_error(error: BaseException) -> str:
+    """Name the exception and the last line of the student's own code that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if _is_the_students(frame.filename)]
+    summary = f"{type(error).__name__}: {error!s:.500}".strip().removesuffix(":")
+    if not own:
+        return f"your answer could not be used as the exercise describes.\n{summary}"
+    line = f"\n    {own[-1].line}" if own[-1].line else ""
+    return f"your code raised an error in line {own[-1].lineno}.{line}\n{summary}"
+
+
+def _is_the_students(filename: str) -> bool:
+    # Compiled extensions and TensorFlow's rewritten functions add frames that nobody wrote.
+    generated = filename.endswith((".pyx", ".pxd")) or "__autograph_generated" in filename
+    return not generated and not filename.startswith(_NOT_THE_STUDENTS)
