@@ -1,0 +1,77 @@
+"""Install the course into .venv, then open it.
+
+python start.py               open the lessons in JupyterLab (--no-launch only sets them up)
+python start.py test [...]    run the tests; further arguments go to pytest
+python start.py COMMAND ...   run `next-batch COMMAND`: start, check, export or grade
+"""
+
+# This file keeps to syntax that any Python can read, so that an old one reaches the message below.
+from __future__ import print_function
+
+import sys
+
+if not (3, 11) <= sys.version_info[:2] <= (3, 14):
+    sys.exit(
+        "This is Python %d.%d, but the course needs Python 3.11, 3.12, 3.13 or 3.14, which "
+        "TensorFlow is built for.\nInstall one, then run this again with it, for example: "
+        "python3.12 start.py (on Windows: py -3.12 start.py)" % sys.version_info[:2]
+    )
+
+import hashlib
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(PROGRAMS / ("python.exe" if os.name == "nt" else "python"))
+UNFINISHED = VENV / "install-unfinished"
+FINISHED = VENV / "install-finished"
+
+words = sys.argv[1:]
+if words[:1] == ["test"]:
+    os.chdir(ROOT)
+    extra, command = "[test]", ["pytest"] + words[1:]
+elif words in ([], ["--no-launch"]):
+    extra, command = "", ["course_utils.workshop", "start", str(ROOT / "my-course")] + words
+elif words[0] in ("start", "check", "export", "grade"):
+    extra, command = "", ["course_utils.workshop"] + words
+else:
+    print(__doc__)
+    sys.exit(0 if words[0] in ("-h", "--help") else "start.py does not know %r." % words[0])
+
+# An install holds until the dependencies change or the folder moves.
+version = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+# pip takes a half-written package for a whole one, so an interrupted install starts over.
+usable = os.path.exists(PYTHON) and any(PROGRAMS.glob("pip*")) and not UNFINISHED.exists()
+if usable and FINISHED.exists() and FINISHED.read_text().startswith(version + extra):
+    print("The course is already installed in .venv.", flush=True)
+else:
+    try:
+        if not usable:
+            print("Making a fresh Python environment in .venv ...", flush=True)
+            subprocess.check_call([sys.executable, "-m", "venv", "--clear", str(VENV)])
+        UNFINISHED.touch()
+        print("Installing the course. The first time takes a few minutes ...", flush=True)
+        pip = [PYTHON, "-m", "pip", "install", "--compile", "--disable-pip-version-check"]
+        subprocess.check_call(pip + ["--editable", "." + extra], cwd=ROOT)
+    except KeyboardInterrupt:
+        sys.exit("\nThe install was interrupted. Run the same command again to finish it.")
+    except subprocess.CalledProcessError as error:
+        if error.returncode > 0:  # it gave up in good order, with no network for example
+            UNFINISHED.unlink(missing_ok=True)
+        sys.exit(
+            "The install failed; the lines above say why. See Troubleshooting in docs/setup.md, "
+            "then run the same command again."
+        )
+    FINISHED.write_text(version + extra)
+    UNFINISHED.unlink()
+
+os.environ["PATH"] = str(PROGRAMS) + os.pathsep + os.environ.get("PATH", "")
+if os.name != "nt":
+    os.execv(PYTHON, [PYTHON, "-m"] + command)
+# Windows cannot replace a process, so wait, and leave Ctrl+C to JupyterLab or pytest.
+signal.signal(signal.SIGINT, lambda *_: None)
+sys.exit(subprocess.call([PYTHON, "-m"] + command))

@@ -1,0 +1,109 @@
+"""start.py, run for real on a stand-in project that installs in a moment and needs no network."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from packaging.specifiers import SpecifierSet
+
+ROOT = Path(__file__).resolve().parents[2]
+PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+BACKEND = r"""
+import os, signal, zipfile
+
+def build_editable(folder, *_, **__):
+    if os.path.exists("kill-pip"):
+        os.kill(os.getppid(), signal.SIGKILL)
+    if os.path.exists("fail"):
+        raise SystemExit("no network")
+    name = "toy-1-py3-none-any.whl"
+    with zipfile.ZipFile(os.path.join(folder, name), "w") as wheel:
+        wheel.writestr("toy.pth", os.getcwd())
+        about = "Metadata-Version: 2.1\nName: toy\nVersion: 1\nProvides-Extra: test\n"
+        wheel.writestr("toy-1.dist-info/METADATA", about)
+        wheel.writestr("toy-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        wheel.writestr("toy-1.dist-info/RECORD", "")
+    return name
+"""
+
+
+def run(project, *words):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    command = [sys.executable, project / "start.py", *words]
+    return subprocess.run(
+        command, cwd=project.parent, env=environment, capture_output=True, text=True
+    )
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = tmp_path_factory.mktemp("start") / "a course"
+    (project / "course_utils").mkdir(parents=True)
+    shutil.copy(ROOT / "start.py", project)
+    (project / "pyproject.toml").write_text(PYPROJECT)
+    (project / "backend.py").write_text(BACKEND)
+    (project / "course_utils/workshop.py").write_text("import sys; print(*sys.argv[1:], sep='|')")
+    (project / "pytest.py").write_text("import sys; print('pytest', *sys.argv[1:]); sys.exit(5)")
+    first = run(project)
+    assert first.returncode == 0, first.stderr
+    assert "Making a fresh" in first.stdout and "Installing the course" in first.stdout
+    return project
+
+
+def test_a_finished_install_is_skipped(project):
+    output = run(project, "--no-launch").stdout.splitlines()
+    assert output == [
+        "The course is already installed in .venv.",
+        f"start|{project / 'my-course'}|--no-launch",
+    ]
+
+
+def test_a_failed_install_keeps_what_was_working(project):
+    (project / "fail").touch()
+    failed = run(project, "test")
+    (project / "fail").unlink()
+    assert failed.returncode == 1 and "docs/setup.md" in failed.stderr
+    assert "already installed" in run(project).stdout
+
+
+def test_the_tests_get_their_extra_their_arguments_and_their_status(project):
+    result = run(project, "test", "-k", "split")
+    assert "Installing the course" in result.stdout and "Making a fresh" not in result.stdout
+    assert result.stdout.endswith("pytest -k split\n") and result.returncode == 5
+    assert run(project, "check").stdout.endswith("already installed in .venv.\ncheck\n")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the interruption is a POSIX signal")
+def test_an_interrupted_install_starts_over(project):
+    (project / "pyproject.toml").write_text(PYPROJECT + "# a new dependency\n")
+    (project / "kill-pip").touch()
+    assert run(project).returncode == 1
+    (project / "kill-pip").unlink()
+    (project / ".venv/half-written").touch()
+    assert run(project).returncode == 0
+    assert not (project / ".venv/half-written").exists()
+
+
+def test_an_unknown_word_installs_nothing(tmp_path):
+    shutil.copy(ROOT / "start.py", tmp_path)
+    result = run(tmp_path, "tset")
+    assert result.returncode == 1 and "'tset'" in result.stderr
+    assert not (tmp_path / ".venv").exists()
+
+
+@pytest.mark.parametrize("minor", range(9, 17))
+def test_it_accepts_the_same_pythons_as_the_package(minor):
+    supported = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["requires-python"]
+    code = (
+        f"import runpy, sys; sys.version_info = (3, {minor}, 0); sys.argv[1:] = ['--help']; "
+        "runpy.run_path('start.py')"
+    )
+    result = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    if f"3.{minor}" in SpecifierSet(supported):
+        assert result.returncode == 0, result.stderr
+    else:
+        assert f"is Python 3.{minor}, but the course needs Python 3.11, 3.12," in result.stderr
