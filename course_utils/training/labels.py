@@ -1,0 +1,93 @@
+"""Decide what the labels are, by holding them against the model's outputs."""
+
+import math
+from enum import Enum, auto
+
+import numpy as np
+
+from course_utils.batching import DataSets
+from course_utils.training.checks import SCAN_ROWS
+from course_utils.training.probe import Probe
+from course_utils.training.reading import chunks
+
+
+class Kind(Enum):
+    CLASS_NUMBERS = auto()  # 2, against one output per class
+    ONE_HOT = auto()  # [0, 0, 1], against the same
+    YES_OR_NO = auto()  # 0 or 1 for each sigmoid output
+    AMOUNTS = auto()  # any number for each output
+
+
+class LabelsDoNotFit(ValueError):
+    """The labels cannot be compared with the model's outputs."""
+
+
+def kind_of_labels(data: DataSets, model: Probe) -> Kind:
+    """Read the training and validation labels once, and refuse those that cannot be learned."""
+    width = model.output_shape[-1] if model.output_shape else 1
+    low, high, fraction, one_hot = math.inf, -math.inf, None, width > 1
+    for part in (data.train, data.validation):
+        for _, chunk in chunks(part, SCAN_ROWS):
+            labels = chunk.astype(np.float64)
+            low, high = min(low, labels.min()), max(high, labels.max())
+            fractions = labels[labels != np.round(labels)]
+            fraction = fractions[0] if fractions.size else fraction
+            one_hot = one_hot and bool((labels.sum(axis=-1) == 1).all())
+    shape = labels.shape[1:]
+    zeros_and_ones = fraction is None and low >= 0 and high <= 1
+
+    if model.ending == "softmax" and width == 1:
+        raise LabelsDoNotFit(
+            "The model ends in a softmax over 1 output, which is always 1.0 and cannot learn. "
+            "Give it one output per class, or end it in a sigmoid."
+        )
+    if _squeezed(shape) == _squeezed(model.output_shape):
+        if zeros_and_ones and model.ending == "sigmoid":
+            return Kind.YES_OR_NO
+        if zeros_and_ones and one_hot:
+            return Kind.ONE_HOT
+        if model.ending != "linear" and (low < 0 or high > 1):
+            raise LabelsDoNotFit(
+                f"The labels run from {low:g} to {high:g}, but the model ends in a {model.ending}, "
+                "whose outputs stay between 0 and 1. To predict an amount, remove the "
+                f"{model.ending}. For classes, number them from 0 and use one output per class."
+            )
+        return Kind.AMOUNTS
+    if _squeezed(shape) != _squeezed(model.output_shape[:-1]):
+        raise LabelsDoNotFit(
+            f"The labels have {_per_row(shape)} per row, but the model's outputs have "
+            f"{_per_row(model.output_shape)}. Give the model one output for each: "
+            f"build_mlp(n_inputs, hidden, {math.prod(shape)})."
+        )
+    if fraction is not None:
+        raise LabelsDoNotFit(
+            f"The model has {width} outputs, so each label must be a class number from 0 to "
+            f"{width - 1}, but one is {fraction:g}. To predict an amount, give the model 1 output."
+        )
+    if low < 0 or high >= width:
+        raise LabelsDoNotFit(
+            f"The labels run from {low:.0f} to {high:.0f}, but the model's {width} outputs stand "
+            f"for the classes 0 to {width - 1}. {_range_fix(low, high, width)}"
+        )
+    return Kind.CLASS_NUMBERS
+
+
+def _range_fix(low: float, high: float, width: int) -> str:
+    if low == 0:
+        return f"Give the model {high + 1:.0f} outputs for classes, or 1 to predict an amount."
+    if low == 1 and high == width:
+        return "Count the classes from 0: labels = labels - 1."
+    return (
+        "Number the classes from 0 with class_names, labels = np.unique(labels, "
+        "return_inverse=True), and give the model len(class_names) outputs."
+    )
+
+
+def _squeezed(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(size for size in shape if size != 1)
+
+
+def _per_row(shape: tuple[int, ...]) -> str:
+    if len(shape) > 1:
+        return f"shape {shape}"
+    return f"{shape[0]} numbers" if math.prod(shape) != 1 else "1 number"

@@ -1,0 +1,96 @@
+"""The training loop."""
+
+import math
+from collections.abc import Callable
+
+import keras
+import numpy as np
+
+from course_utils.batching import DataSet, DataSets
+from course_utils.batching.checks import whole_number
+from course_utils.training.checks import check_arguments, check_values
+from course_utils.training.history import History
+from course_utils.training.objective import Objective
+from course_utils.training.probe import probe
+from course_utils.training.progress import start_progress
+from course_utils.training.reading import chunks
+from course_utils.training.steps import Steps
+
+
+def train(
+    model: keras.Model,
+    data: DataSets,
+    *,
+    epochs: int = 15,
+    batch_size: int = 100,
+    learning_rate: float = 0.001,
+    seed: int | None = 0,
+    loss: str | Callable | None = None,
+    progress: bool = True,
+) -> History:
+    """Train `model` on `data.train` with Adam, and judge it on `data.validation` after each epoch.
+
+    Each epoch uses every training row once, newly shuffled; its last batch may be short. `seed`
+    decides the order, and which units Dropout drops. `data` itself is left as it was.
+
+    Class labels get cross-entropy and other labels get squared error. To choose for yourself,
+    pass as `loss` a Keras loss, its name, or a function of (labels, outputs).
+
+    If you interrupt it, the model keeps its weights and you get the finished epochs' history.
+    """
+    check_arguments(model, data, learning_rate)
+    epochs, batch_size = whole_number("epochs", epochs), whole_number("batch_size", batch_size)
+    check_values(data.train, "train")
+    check_values(data.validation, "validation")
+    objective = Objective(data, probe(model, data.train.take(np.arange(1))[0]), loss)
+
+    history = History(
+        baseline_loss=objective.baseline(data),
+        baseline_name="guessing" if objective.has_classes else "predicting the mean",
+        loss_name=objective.name,
+    )
+    steps = Steps(model, objective, batch_size, learning_rate)
+    rng = np.random.default_rng(seed)
+    _seed_random_layers(model, rng.spawn(1)[0])
+
+    def mean_scores(run: Callable, part: DataSet, order: np.ndarray | None = None) -> list[float]:
+        totals = np.zeros(2)
+        for features, labels in chunks(part, batch_size, order):
+            totals += run(features, labels)
+            _check_finite(totals[0], len(history.loss) + 1, learning_rate)
+        return (totals / part.num_examples).tolist() if part.num_examples else []
+
+    shown = start_progress(epochs, progress)
+    try:
+        for _ in range(epochs):
+            trained = mean_scores(steps.train, data.train, rng.permutation(data.train.num_examples))
+            validated = mean_scores(steps.score, data.validation)
+            history.loss += trained[:1]
+            history.val_loss += validated[:1]
+            if objective.has_classes:
+                history.accuracy += trained[1:]
+                history.val_accuracy += validated[1:]
+            shown.update(history)
+    except KeyboardInterrupt:
+        print(f"Stopped after {len(history.loss)} of {epochs} epochs. The model keeps its weights.")
+    finally:
+        shown.close(history)
+    return history
+
+
+def _seed_random_layers(model: keras.Model, rng: np.random.Generator) -> None:
+    for variable in model.variables:
+        if variable.name == "seed_generator_state":  # kept by Dropout and its relatives
+            variable.assign([int(rng.integers(2**31 - 1)), 0])
+
+
+def _check_finite(loss: float, epoch: int, learning_rate: float) -> None:
+    if not math.isfinite(loss):
+        raise FloatingPointError(
+            f"The loss became {'NaN' if math.isnan(loss) else 'infinite, one step from NaN,'} "
+            f"in epoch {epoch}, so training stopped. The likely causes:\n"
+            f"- The learning rate, {learning_rate:g}, is too high. Try a tenth of it.\n"
+            "- Features or labels are huge. Scale them; standardize(data) scales the features.\n"
+            "- A loss or layer of your own divides by 0, or takes the log or root of a negative.\n"
+            "Build the model again before you retry: its weights may be NaN by now."
+        )
