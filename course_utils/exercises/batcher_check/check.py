@@ -1,0 +1,126 @@
+"""The cases that `check_batcher` tries, smallest first."""
+
+from contextlib import redirect_stdout
+from io import StringIO
+from itertools import cycle, islice
+from typing import Any
+
+from . import shuffling
+from .causes import misfit
+from .passes import read
+from .runs import Failure, Run, run_batcher, steady_sizes
+from .shuffling import BATCH, REMAINDER, ROWS, SINGLES
+from .verdict import Verdict
+
+SMALL_ROWS = range(2, 9)
+TWIN_ROWS = 12
+MOST_BATCHES_DRAWN, MOST_ROWS_DRAWN = 16, 12
+POLICIES = {
+    "wrap": "the last batch of a pass is filled up from the next pass",
+    "short": "the last batch of a pass is smaller",
+    "drop": "rows that do not fill a batch sit out that pass, different ones each time",
+}
+
+
+def check_batcher(cls: Any) -> Verdict:
+    """Build `cls(features, labels)` many times, call `next_batch(n)`, and judge what comes back.
+
+    The remainder may be wrapped, served short or dropped. A failure names the smallest case that
+    shows it, and the likely cause. What the batcher prints meanwhile is not shown.
+    """
+    if not callable(cls):
+        return Verdict(
+            False,
+            f"check_batcher needs a class to build batchers from, but got a {type(cls).__name__}. "
+            "Write check_batcher(MyBatcher), with no brackets after the class's name.",
+        )
+    try:
+        with redirect_stdout(StringIO()):  # one print in next_batch would be thousands of lines
+            policy = _judge(cls)
+    except Failure as failure:
+        return _failed(failure)
+    return Verdict(
+        True,
+        "Every row keeps its label and comes once per pass, and every pass is newly shuffled. "
+        f"The remainder policy is {policy}: {POLICIES[policy]}.",
+        policy,
+    )
+
+
+def _judge(cls: Any) -> str:
+    """Return the remainder policy, or raise the first Failure."""
+    # First, because a position shared between batchers would spoil every later case.
+    _require_own_position(cls)
+    small = [_steady(cls, rows, n) for rows in SMALL_ROWS for n in range(1, rows + 1)]
+    _steady(cls, 1, 1)
+    even, uneven = _steady(cls, ROWS, BATCH), _steady(cls, ROWS + REMAINDER, BATCH)
+    shuffling.require_new_remainders(uneven, small)
+    shuffling.require_new_batch_mates(even, small)
+    shuffling.require_new_batch_mates(uneven, small)
+    shuffling.require_new_moves(_steady(cls, SINGLES, 1), small)
+    for rows in SMALL_ROWS:
+        rising = list(range(1, rows + 1))
+        for sizes in [rising, rising[::-1], [1, 1, 2], [2, 1, rows // 2]]:
+            _fitting(cls, rows, list(islice(cycle(sizes), 3 * rows)))
+    for n in [ROWS * 2 // 3, ROWS]:
+        _steady(cls, ROWS, n)
+    return read(uneven).policy
+
+
+def _steady(cls: Any, rows: int, n: int) -> Run:
+    return _fitting(cls, rows, steady_sizes(rows, n))
+
+
+def _fitting(cls: Any, rows: int, sizes: list[int]) -> Run:
+    run = run_batcher(cls, rows, sizes)
+    reading = read(run)
+    if not reading.fits:
+        raise misfit(cls, run, reading)
+    return run
+
+
+def _require_own_position(cls: Any) -> None:
+    """Fail a batcher that serves whole passes alone, but not beside a second one."""
+    alone, beside = (_first_whole_pass(cls, TWIN_ROWS, twin) for twin in [False, True])
+    if alone is None or beside == 0 or (alone and beside):
+        return
+    rows = next((r for r in SMALL_ROWS if _first_whole_pass(cls, r, True) != 0), TWIN_ROWS)
+    run = Run(rows, steady_sizes(rows, 1))
+    raise Failure(
+        run,
+        "two batchers that took turns disturbed each other, though one alone was right. Do they "
+        "share a position? Keep the cursor, the order and the data in `self`, not in the class, "
+        "a global variable or a default argument.",
+        shown=_batches(cls, rows, twin=True),
+    )
+
+
+def _first_whole_pass(cls: Any, rows: int, twin: bool) -> int | None:
+    """The call from which batches of 1 form whole passes: an earlier batcher may have moved it."""
+    batches = _batches(cls, rows, twin)
+    for start in range(rows if batches else 0):
+        rest = batches[start:]
+        if read(Run(rows, [1] * len(rest), rest)).fits:
+            return start
+    return None
+
+
+def _batches(cls: Any, rows: int, twin: bool) -> list[list[int]]:
+    try:
+        return run_batcher(cls, rows, steady_sizes(rows, 1), twin=twin).batches
+    except Failure:
+        return []
+
+
+def _failed(failure: Failure) -> Verdict:
+    batches, title = failure.shown[:MOST_BATCHES_DRAWN], failure.title
+    if failure.never_served:
+        title += f": row {min(failure.never_served)} never comes"
+    legible = batches and max(map(len, batches)) <= MOST_ROWS_DRAWN
+
+    def draw(ax: Any) -> None:
+        from ...plots import plot_batches
+
+        plot_batches(batches, title=title, ax=ax)
+
+    return Verdict(False, str(failure), None, draw if legible else None)
