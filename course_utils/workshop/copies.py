@@ -1,23 +1,24 @@
 """Copies of the course's files, written without harm to what is already there."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 
 from course_utils import lessons
 
 
-def read_notebook(path: Path) -> nbformat.NotebookNode:
-    return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+def read_notebook(path: Path) -> NotebookNode:
+    return nbformat.read(path, as_version=4)
 
 
-def notebook_bytes(notebook: nbformat.NotebookNode) -> bytes:
+def notebook_bytes(notebook: NotebookNode) -> bytes:
     return (nbformat.writes(notebook) + "\n").encode()
 
 
-def clear_outputs(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+def clear_outputs(notebook: NotebookNode) -> NotebookNode:
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         if cell.cell_type == "code":
@@ -35,13 +36,11 @@ def files_in(folder: Path) -> dict[Path, bytes]:
     }
 
 
-def course_files(notebooks: Mapping[str, nbformat.NotebookNode]) -> dict[Path, bytes]:
-    """A folder to work in: the notebooks at the top, beside data/ and the docs/ they link to."""
-    files = {"data" / name: data for name, data in files_in(lessons.FOLDER / "data").items()}
-    for name, page in files_in(lessons.FOLDER.parent / "docs").items():
-        files["docs" / name] = page.replace(b"](../notebooks/", b"](../")
-    for file_name, notebook in notebooks.items():
-        files[Path(file_name)] = notebook_bytes(notebook).replace(b"](../docs/", b"](docs/")
+def course_files(change: Callable[[NotebookNode], NotebookNode]) -> dict[Path, bytes]:
+    """The lessons, each passed through `change`, beside their data and glossary."""
+    files = files_in(lessons.FOLDER)
+    for path in lessons.lesson_paths():
+        files[Path(path.name)] = notebook_bytes(change(read_notebook(path)))
     return files
 
 

@@ -4,18 +4,12 @@ import os
 from pathlib import Path
 
 from course_utils.lessons import lesson_paths
-from course_utils.workshop.copies import (
-    clear_outputs,
-    course_files,
-    read_notebook,
-    require_folder,
-    write_whole,
-)
+from course_utils.workshop.copies import clear_outputs, course_files, require_folder, write_whole
 
 
 def start(folder: Path, launch: bool) -> int:
     require_folder(folder)
-    files = course_files({path.name: clear_outputs(read_notebook(path)) for path in lesson_paths()})
+    files = course_files(clear_outputs)
     missing = [name for name in files if not os.path.lexists(folder / name)]
     for name in missing:
         write_whole(folder / name, files[name])

@@ -12,14 +12,12 @@ def small_course(tmp_path, monkeypatch):
     """Stand one two-cell lesson in for the course, and return its path."""
     folder = tmp_path / "course" / "notebooks"
     shutil.copytree(lessons.FOLDER / "data", folder / "data")
-    (folder.parent / "docs").mkdir()
-    (folder.parent / "docs/glossary.md").write_text(
-        "# Glossary\n\n## Batch\n\nSee [the lesson](../notebooks/00_small.ipynb).\n"
-    )
-    (folder.parent / "README.md").write_text("# Small\n\n[Start](notebooks/00_small.ipynb)\n")
+    (folder / "glossary.md").write_text("# Glossary\n\nA batch is a few rows.\n")
+    (folder / ".ipynb_checkpoints").mkdir()
+    (folder / ".ipynb_checkpoints/00_small-checkpoint.ipynb").touch()
     answer = new_output("execute_result", {"text/plain": "2"}, execution_count=1)
     cells = [
-        new_markdown_cell("# Café\n\nA [batch](../docs/glossary.md#batch)."),
+        new_markdown_cell("# Café\n\nA [batch](glossary.md)."),
         new_code_cell("1 + 1", execution_count=1, outputs=[answer]),
     ]
     nbformat.write(new_notebook(cells=cells), folder / "00_small.ipynb")

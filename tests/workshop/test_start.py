@@ -23,11 +23,10 @@ def test_the_copy_has_the_cells_and_the_data_but_no_outputs(small_course, tmp_pa
     assert files_in(Path("my-course/data")) == files_in(small_course.parent / "data")
 
 
-def test_links_between_lessons_and_docs_follow_the_move(small_course, tmp_path):
+def test_the_glossary_comes_along_and_checkpoints_do_not(small_course, tmp_path):
     main(["start", str(tmp_path / "mine"), "--no-launch"])
-    text = nbformat.read(tmp_path / "mine/00_small.ipynb", 4).cells[0].source
-    assert text == "# Café\n\nA [batch](docs/glossary.md#batch)."
-    assert "(../00_small.ipynb)" in (tmp_path / "mine/docs/glossary.md").read_text()
+    assert sorted(os.listdir(tmp_path / "mine")) == ["00_small.ipynb", "data", "glossary.md"]
+    assert nbformat.read(tmp_path / "mine/00_small.ipynb", 4).cells[0].source.startswith("# Café")
 
 
 def test_a_second_start_restores_what_is_missing_and_overwrites_nothing(small_course, tmp_path):
@@ -73,5 +72,5 @@ def test_the_wheel_carries_the_course(tmp_path):
     copied = sorted(path.name for path in (tmp_path / "mine").glob("*.ipynb"))
     assert copied == [path.name for path in lessons.lesson_paths()]
     assert files_in(tmp_path / "mine/data") == files_in(lessons.FOLDER / "data")
-    assert files_in(tmp_path / "mine/docs").keys() == files_in(ROOT / "docs").keys()
+    assert files_in(tmp_path / "site/course_utils/docs") == files_in(ROOT / "docs")
     assert (tmp_path / "site/course_utils/README.md").exists()
