@@ -38,7 +38,7 @@ def plot_losses(
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.spines[["top", "right"]].set_visible(False)
     if ax.lines:
-        ax.legend()
+        ax.legend(borderaxespad=0.1)  # close to the edge, so it avoids curves that lie near 0
     return ax
 
 
