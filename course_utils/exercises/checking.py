@@ -117,7 +117,7 @@ def prediction(
         require(not isinstance(given, str), "Write the answer without quotes.")
         for slip, reply in wrong.items():
             require(given != slip, reply)
-        require(given == right, f"It is not {given!r:.80}. {otherwise}")
+        require(given == _plain(right), f"It is not {given!r:.80}. {otherwise}")
         return why
 
     return Exercise(name, judge, right, hints, why)

@@ -50,6 +50,14 @@ def returned_array(value: Any, what: str = "the result") -> np.ndarray:
         raise Wrong(f"{what} should be numbers, but it is {value!r:.80}.") from None
 
 
+def returned_number(value: Any) -> float:
+    """Return what a student's function gave back as one number, or say why it is none."""
+    array = returned_array(value)
+    require(array.size == 1, f"the result should be one number, but it is {value!r:.80}.")
+    require(np.isfinite(array).all(), f"the result is {value}, which is no ordinary number.")
+    return array.item()
+
+
 def describe_error(error: BaseException) -> str:
     """Name the exception and the last line of the student's own code that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)

@@ -1,0 +1,142 @@
+"""Exercises of lesson 06: train the MLP."""
+
+from typing import Any
+
+import numpy as np
+
+from .checking import Exercise, prediction, question
+from .mistakes import require, returned_number, trying
+
+
+def loss_in_batches(model, features, labels, batch_size):
+    losses, sizes = [], []
+    for start in range(0, len(features), batch_size):
+        rows = slice(start, start + batch_size)
+        losses.append(np.mean((model(features[rows]) - labels[rows]) ** 2))
+        sizes.append(len(labels[rows]))
+    return np.average(losses, weights=sizes)
+
+
+def judge_loss(answer: Any) -> None:
+    for n_rows, batch_size, width in [(2, 2, 1), (3, 2, 1), (4, 2, 1), (1, 3, 1), (10, 4, 3)]:
+        features = np.arange(1.0, 1 + n_rows * width).reshape(n_rows, width)
+
+        def model(batch: np.ndarray, most: int = batch_size) -> np.ndarray:
+            require(len(batch) <= most, f"the model got {len(batch)} rows at once. Use batches.")
+            return batch * 2
+
+        with trying(f"labels of shape {features.shape} and batch_size={batch_size}"):
+            got = returned_number(answer(model, features.copy(), features.copy(), batch_size))
+            right = np.mean(features**2)
+            found = f"you return {got:.4g}, but the loss on all the rows is {right:.4g}."
+            require(
+                not np.isclose(got, right * width) or width == 1,
+                f"{found} The mean goes over the columns too.",
+            )
+            require(np.isclose(got, right), f"{found} Does every row count, and count the same?")
+
+
+def best_epoch(loss, val_loss):
+    return int(np.argmin(val_loss)) + 1
+
+
+def judge_best_epoch(answer: Any) -> None:
+    cases = [[0.9, 0.5, 0.7, 0.8], [0.3, 0.6], [0.9, 0.6, 0.7, 0.4, 0.5, 0.8], [0.8, 0.7, 0.6]]
+    for val_loss in cases:
+        loss = [round(0.8 / epoch**2, 2) for epoch in range(1, len(val_loss) + 1)]
+        with trying(f"loss={loss} and val_loss={val_loss}"):
+            got, right = returned_number(answer(loss, list(val_loss))), best_epoch(loss, val_loss)
+            found = f"you return {got:g}"
+            require(got == int(got), f"{found}, which is a loss. Return the number of its epoch.")
+            require(got != right - 1, f"{found}. Lists count from 0, but epochs count from 1.")
+            require(got == right, f"{found}, but the validation loss is lowest in epoch {right}.")
+
+
+def baseline_loss(train_labels, validation_labels):
+    guess = train_labels.mean(axis=0)
+    return np.mean((validation_labels - guess) ** 2)
+
+
+def judge_baseline(answer: Any) -> None:
+    rng = np.random.default_rng(0)
+    for shape in [(2, 1), (3, 2), (20, 10)]:
+        train, validation = rng.normal(size=(2, *shape)) + 3 * np.arange(shape[1])
+        with trying(f"labels of shape {shape}"):
+            got = returned_number(answer(train.copy(), validation.copy()))
+            right = baseline_loss(train, validation)
+            if np.isclose(got, right):
+                continue
+            peeked, pooled = baseline_loss(validation, validation), (validation - train.mean()) ** 2
+            require(not np.isclose(got, peeked), "your guess peeks at the validation labels.")
+            require(not np.isclose(got, pooled.mean()), "you use one mean for all the columns.")
+            require(False, f"you return {got:.4g}, but the training mean gives {right:.4g}.")
+
+
+EXERCISES = [
+    prediction(
+        "06-count-weights",
+        67,
+        wrong={
+            56: "That is the two grids, 4 × 8 and 8 × 3. Each layer also has its biases.",
+            15: "That adds up the sizes. A layer has a weight for every pair of input and output.",
+            96: "There are two layers, each with its own grid. Add them, do not multiply them.",
+            58: "A layer has one bias for each of its outputs, not one in all.",
+            71: "The 4 features are only inputs, and have no biases.",
+        },
+        otherwise="Count each of the two layers: inputs × outputs, plus its biases.",
+        hints=["There are two dense layers: 4 to 8, and 8 to 3.", "The first has 4 × 8 + 8."],
+        why="4 × 8 + 8 is 40, and 8 × 3 + 3 is 27. The batch size plays no part.",
+    ),
+    Exercise(
+        "06-loss-in-batches",
+        judge_loss,
+        loss_in_batches,
+        hints=[
+            "With batches of 2 rows and 1 row, the lone row counts as much as the other two.",
+            "Multiply each batch's loss by its number of rows. Add up, and divide by all the rows.",
+        ],
+        why="Weighting each batch by its number of rows makes every row count the same.",
+    ),
+    Exercise(
+        "06-best-epoch",
+        judge_best_epoch,
+        best_epoch,
+        hints=[
+            "Only one of the two lists says anything about new rows.",
+            "`np.argmin` gives the place of the smallest value, counting from 0.",
+        ],
+        why="The training loss nearly always keeps falling, so only the validation loss can tell. "
+        "Stopping there is called early stopping.",
+    ),
+    Exercise(
+        "06-baseline",
+        judge_baseline,
+        baseline_loss,
+        hints=[
+            "The baseline may learn only from the training labels, just like the network.",
+            "`.mean(axis=0)` averages over the rows, and leaves one mean for each column.",
+        ],
+        why="With no features to go on, the mean of each column is the guess with the least "
+        "squared error. A network must beat it to be of any use.",
+    ),
+    question(
+        "06-quiz-read-the-losses",
+        "c",
+        {
+            "a": "That is so only on rows whose labels it was shown. How is it on the others?",
+            "b": "When the curves have parted like this, more epochs usually widen the gap.",
+            "c": "On new rows, always predicting the mean would do better. It has memorized.",
+        },
+        hints=["Which of the two losses should you compare with the baseline?"],
+    ),
+    question(
+        "06-quiz-what-to-report",
+        "b",
+        {
+            "a": "You chose by those rows, so the best of twenty is partly luck.",
+            "b": "The test rows played no part in training or in choosing, so their loss is fair.",
+            "c": "A network can memorize its training rows, however many there are.",
+        },
+        hints=["Which rows had no influence at all on the network that you kept?"],
+    ),
+]

@@ -1,0 +1,12 @@
+import course_utils
+
+assert batch_x.shape == (100, 286)
+for row, label in zip(batch_x, batch_y, strict=True):
+    assert species[(spectra == row).all(axis=1)].tolist() == [label]
+assert not check_batcher(RestartingBatcher).passed
+assert check_batcher(ShufflingBatcher).policy == "short"
+assert check_batcher(DataSet).policy == "wrap"
+assert check_batcher(MyBatcher).policy == "drop"
+assert serve(RestartingBatcher(features[:7], labels[:7]), 3, 5)[-1].tolist() == [3, 4, 5]
+finished = course_utils.DataSet(features, labels, seed=0)
+assert np.array_equal(served, serve(finished, 4, 5))

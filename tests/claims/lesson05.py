@@ -1,0 +1,10 @@
+assert not np.array_equal(before, after)  # the innocent line disturbs a shared generator
+at_the_top = course_utils.TrainingEpochs(np.arange(10), batch_size=4, entropy=0)
+assert np.array_equal(served, [batch for epoch in islice(at_the_top, 3) for batch in epoch])
+left_out = [frozenset(range(10)) - set(served[i] + served[i + 1]) for i in (0, 2, 4)]
+assert len(set(left_out)) == 3
+for way in ["next_batch", "TrainingEpochs"]:
+    assert np.bincount(visits[way]).tolist() == [30, 1000]
+assert (visits["next_batch"][dataset.next_batch(100)[1][:30]] == 0).all()
+assert np.mean(visits["with replacement"] == 0) > 1 / 3
+assert visits["with replacement"].max() >= 3

@@ -1,0 +1,12 @@
+assert all(abs(loss - 1) < 0.05 for loss in hand_losses)
+assert abs(stuck.baseline_loss - 1) < 0.02
+assert abs(stuck.loss[-1] - 1) < 0.03 and abs(stuck.val_loss[-1] - 1) < 0.03
+assert memorized.loss[-1] < 0.8 and memorized.val_loss[-1] > 1.15
+assert max(*stuck.loss, *memorized.val_loss) < 1.5  # the shared scale hides nothing
+assert max(learned.loss[-1], learned.val_loss[-1]) < learned.baseline_loss / 10
+assert abs(test_loss / learned.val_loss[-1] - 1) < 0.1
+assert np.corrcoef(prediction, rule_data.test.labels[0])[0, 1] > 0.9
+assert round(history.baseline_loss, 1) == 2.3
+assert history.loss[-1] < 0.05 and 0.2 < history.val_loss[-1] < 0.4
+assert test_accuracy > 0.92
+assert build_mlp(4, [8], 3).count_params() == exercise("06-count-weights").right_answer

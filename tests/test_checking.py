@@ -1,0 +1,88 @@
+"""The machinery behind every exercise."""
+
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from lesson_tools import define
+
+from course_utils import exercise
+from course_utils.exercises.cells import checked_in, starter_cell
+from course_utils.exercises.replies import RESULT_TYPE
+
+
+def run_cell(name, old="", new=""):
+    """Run an exercise's own cell, with one edit, and return the result of its check."""
+    source = starter_cell(name)
+    assert old in source
+    source = source.replace(old, new).replace("exercise(", "result = exercise(")
+    return define(source, {"exercise": exercise})["result"]
+
+
+@pytest.mark.parametrize("name", ["01-count-steps", "01-get-batch", "05-in-order"])
+def test_code_left_as_it_came_is_not_attempted_even_with_comments(name):
+    assert run_cell(name).status == "not-attempted"
+    assert run_cell(name, "):\n", "):  # hmm\n\n").status == "not-attempted"
+
+
+def test_a_half_filled_blank_is_pointed_out():
+    result = run_cell("01-get-batch", "start = ...", "start = i * batch_size")
+    assert result.status == "failed" and "fill it in first" in result.message
+
+
+def test_an_exception_is_reported_with_the_students_line():
+    result = run_cell("01-count-steps", "n_rows // batch_size", "n_rows // bach_size")
+    assert result.status == "failed"
+    assert "line 2.\n    return n_rows // bach_size\nNameError" in result.message
+
+
+def test_the_stop_button_gets_through_and_exit_does_not():
+    def raises(error):
+        def answer(*_):
+            raise error
+
+        return answer
+
+    for name in ("01-count-steps", "04-own-batcher"):
+        with pytest.raises(KeyboardInterrupt):
+            exercise(name).check(raises(KeyboardInterrupt))
+        assert exercise(name).check(raises(SystemExit)).status == "failed"
+
+
+def test_a_result_handed_over_in_place_of_a_function():
+    assert "without brackets" in exercise("01-count-steps").check(3).message
+
+
+def test_a_students_text_stays_text():
+    def answer(*_):
+        raise ValueError("`<script>alert(1)</script>`")
+
+    html = exercise("01-count-steps").check(answer).bundle()["text/html"]
+    assert "<script>" not in html and "&lt;script&gt;" in html
+
+
+def test_a_reply_shows_once_wherever_it_stands_in_the_cell():
+    shell = InteractiveShell.instance()
+    shell.push({"task": exercise("00-count-batches")})
+    try:
+        for source in ("task.check(35)", "task.check(35)\nx = 1"):
+            with capture_output() as captured:
+                shell.run_cell(source, store_history=True)
+            [output] = captured.outputs
+            assert output.data[RESULT_TYPE]["status"] == "passed"
+            assert output.data["text/plain"].startswith("✓ Passed.")
+    finally:
+        InteractiveShell.clear_instance()
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("01-count-step", "Did you mean '01-count-steps'"), ("steps", "lesson's number")],
+)
+def test_an_unknown_name(name, advice):
+    with pytest.raises(ValueError, match=advice):
+        exercise(name)
+
+
+def test_only_live_checks_are_found_in_a_cell():
+    source = "# exercise('01-a').check(x)\nexercise('01-b').hint()\nexercise('01-c').check(x)"
+    assert checked_in(source) == ["01-c"]
