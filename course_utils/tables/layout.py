@@ -1,0 +1,199 @@
+"""Where the table starts: which of a file's first rows are titles, the header and data."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from .cells import (
+    any_number,
+    decimal_mark,
+    is_number,
+    is_word,
+    listing,
+    proven_decimal,
+    thousands_mark,
+    word_key,
+)
+
+Row = list[str]
+SAMPLE_ROWS = 300
+MOST_TITLES = 100
+
+
+@dataclass
+class Layout:
+    header: Row | None
+    first_line: int  # of the data
+    width: int
+    plain: list[int]  # the columns of numbers that pandas can be left to read
+    decimal: str  # "." or ",", "?" if the cells could mean either, "" if none has a mark
+    notes: list[str]
+
+
+def lower_part(rows: list) -> list:
+    """The rows that are far enough down to be data."""
+    return rows[min(len(rows) // 2, MOST_TITLES) :]
+
+
+def filled_width(row: Row) -> int:
+    return max((place + 1 for place, cell in enumerate(row) if cell), default=0)
+
+
+def find_layout(file: str, sample: dict[int, Row]) -> Layout:
+    """Judge the first rows (by line number, none blank) against the columns below them."""
+    if not sample:
+        raise ValueError(f"{file} is empty. Save or download it again.")
+    lines, rows = list(sample), list(sample.values())
+    if len(rows) == 1 and not any(map(is_number, rows[0])):
+        raise ValueError(f"{file} has one line of words and no rows of data. Export it again.")
+    body = _Body(rows)
+    top, first = body.find_start()
+    header, width, notes = None, body.width, []
+    if top is None:
+        notes.append("Found no header, so the columns are numbered from 0.")
+    else:
+        header = _names(rows[top], body)
+        width = max(len(header), body.usually_filled)
+        if width - len(header) > max(1, len(rows[top]) - len(header)) or (
+            len(header) < width and len(rows[top]) < width and not body.has_row_names()
+        ):
+            raise ValueError(
+                f"{file}, line {lines[top]}: the header has {len(header)} names but the rows have "
+                f"{width} values. Give every column a name."
+            )
+        padding = [""] * (width - len(header))
+        header = header + padding if len(rows[top]) >= width else padding + header
+        notes.append(f"Took the column names from line {lines[top]}.")
+    if skipped := [lines[place] for place in range(first) if place != top]:
+        text = " ".join(filter(None, sample[skipped[0]]))[:40]
+        which = f"line{'s' * (len(skipped) > 1)} {listing(skipped)}"
+        notes.append(f"Skipped {which}: neither column names nor data ({text!r}).")
+    if first == len(rows):
+        raise ValueError(f"{file} has a header but no rows of data. Export it again.")
+    numeric = {
+        at: [row[at] for row in rows[first:] if at < len(row)]
+        for at in range(min(width, body.width))
+        if body.numeric[at]
+    }
+    plain = [at for at, cells in numeric.items() if not thousands_mark(cells)]
+    decimal = proven_decimal(chain.from_iterable(numeric.values()))
+    return Layout(header, lines[first], width, plain, decimal, notes)
+
+
+def _names(row: Row, body: "_Body") -> Row:
+    names = row[: filled_width(row)]
+    if names[0] == "#" and len(names) > body.width:  # as np.savetxt writes a header
+        return names[1:]
+    return [names[0].removeprefix("# "), *names[1:]]
+
+
+class _Body:
+    """The columns as the lower rows show them."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows = rows
+        lengths = Counter(map(len, lower_part(rows)))
+        shared = Counter(map(len, rows))
+        length = max(lengths, key=lambda n: (lengths[n] + shared[n], n))
+        self.regular = [row for row in rows if len(row) == length]
+        lower = [row for row in lower_part(rows) if len(row) == length]
+        self.width = max(map(filled_width, self.regular))
+        self.usually_filled = sorted(map(filled_width, lower))[len(lower) // 2]
+        self.columns = [[row[place] for row in lower] for place in range(self.width)]
+        self.used = sum(map(any, self.columns))
+        self.numeric = [
+            sum(map(is_number, column)) >= max(1, sum(map(is_word, column)))
+            for column in self.columns
+        ]
+
+    def find_start(self) -> tuple[int | None, int]:
+        """The places of the header, if there is one, and of the first row of data."""
+        top = None
+        for place, row in enumerate(self.rows):
+            if self._is_title(row):
+                continue
+            if self._is_data(place, after_header=top is not None):
+                break
+            if top is None or self._naming(row) >= self._naming(self.rows[top]):
+                top = place
+        else:
+            place = len(self.rows) if top is not None else 0
+        # A short row just above is a damaged row of data, not a title.
+        while place > (0 if top is None else top + 1) and self._is_fragment(self.rows[place - 1]):
+            place -= 1
+        return top, place
+
+    def has_row_names(self) -> bool:
+        """R writes a first column of row names, and gives it no name in the header."""
+        first = self.columns[0]
+        return len(set(first)) == len(first) and all(c.isdigit() or is_word(c) for c in first)
+
+    def _naming(self, row: Row) -> tuple[bool, int]:
+        """Higher for column names than for a row of units or of group names."""
+        names = {cell for cell in row if cell and cell[0] not in "(["}
+        return len(row) <= len(self.regular[0]) + row.count("#"), len(names)
+
+    def _is_title(self, row: Row) -> bool:
+        # Old TensorFlow tutorials' files start with the counts of rows and features.
+        counts = row[0].isdigit() and row[1:2] == [str(self.width - 1)] and len(row) > 3
+        if counts and all(map(is_word, row[2:])) and all(self.numeric):
+            return True
+        too_few = sum(map(bool, row)) <= self.used / 2
+        wordy = len(row) > self.width + 1 and any(" " in cell for cell in row[:1])
+        return too_few or row[0].startswith(("```", "sep=")) or (wordy and row[0][0] == "#")
+
+    def _is_fragment(self, row: Row) -> bool:
+        numbers, words = self._over_numbers(row)
+        return not words and not row[0].startswith("#") and (bool(numbers) or self._recurs(row))
+
+    def _is_data(self, place: int, after_header: bool) -> bool:
+        row = self.rows[place]
+        if not any(self.numeric):
+            return after_header or self._recurs(row)
+        numbers, words = self._over_numbers(row)
+        if not numbers:
+            return not words or (after_header and self._recurs(row))
+        if self._recurs(row) or (after_header and len(numbers) >= words):
+            return True
+        return len(numbers) >= words and not self._numbers_are_names(place, numbers, words)
+
+    def _over_numbers(self, row: Row) -> tuple[dict[int, float], int]:
+        """In the numeric columns: this row's numbers by place, and its count of words."""
+        cells = {at: cell for at, cell in enumerate(row[: self.width]) if self.numeric[at]}
+        numbers = {at: n for at, cell in cells.items() if (n := any_number(cell)) is not None}
+        return numbers, sum(map(is_word, cells.values()))
+
+    def _recurs(self, row: Row) -> bool:
+        """Whether the row's words come again in their columns, as class names do."""
+        again = [
+            sum(word_key(other[at]) == word_key(cell) for other in self.regular if other is not row)
+            > 0
+            for at, cell in enumerate(row[: self.width])
+            if not self.numeric[at] and is_word(cell)
+        ]
+        return sum(again) > len(again) / 2
+
+    def _numbers_are_names(self, place: int, numbers: dict[int, float], words: int) -> bool:
+        """Wavelengths, years and pandas' 0, 1, 2 run in order, and are unlike the data below."""
+        row, steps = self.rows[place], np.diff(list(numbers.values()))
+        if not ((steps > 0).all() or (steps < 0).all()) or (len(numbers) < 2 and not words):
+            return False
+        unlike = sum(_unlike(row[at], self.columns[at]) for at in numbers)
+        if len(steps) and (steps == 1).all():
+            below = [self._over_numbers(other)[0] for other in self.rows[place + 1 : place + 2]]
+            if below and len(steps) > 1 and set(np.diff(list(below[0].values()))) == {1}:
+                return False
+            return len(numbers) > 4 or words > 0 or unlike >= len(numbers) / 2
+        return unlike > len(numbers) / 2 and (len(numbers) > 2 or words > 0)
+
+
+def _unlike(cell: str, column: Row) -> bool:
+    """Whether this number would be out of place in the column."""
+    values = [number for text in column if (number := any_number(text)) is not None]
+    if len(values) > 2 and cell.isdigit() and all(map(decimal_mark, filter(None, column))):
+        return True
+    low, high = min(values), max(values)
+    reach = 10 * ((high - low) or abs(high) or 1)
+    return not low - reach <= (any_number(cell) or 0) <= high + reach
