@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -17,14 +18,15 @@ CURRENCIES = "$€£¥₹"
 _MEASURES = "[mck]m|[mk]g|ml|ms|min|lbs?|°[CF]?|USD|EUR|GBP|(?<= )[mgslh]"
 _UNIT = re.compile(rf"^([-+(]?)([{CURRENCIES}]) ?| ?([%{CURRENCIES}]|{_MEASURES})(?=\)?$)")
 _LOOKALIKES = str.maketrans("−–－．，", "---.,")
+_PLAIN = re.compile(r"-?\d+(\.\d*)?(e[-+]\d+)?")
 _DIGITS = {
     decimal: re.compile(
         rf"[-+]?(?=[{decimal}]?\d)"
-        rf"(\d*|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})"
+        rf"(\d*|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+{indian})"
         rf"([{decimal}]\d*)?(e[-+]?\d+)?|[-+]?inf(inity)?",
         re.IGNORECASE,
     )
-    for decimal, group in (".,", ",.")
+    for decimal, group, indian in [(".", ",", r"|[1-9]\d?(,\d\d)+,\d{3}"), (",", ".", "")]
 }
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/.])\d\d?\2\d\d(\d\d)?|\d\d?:\d\d)([ T:].*)?"
@@ -56,6 +58,8 @@ def unit(text: str) -> str:
 
 def to_number(text: str, decimal: str) -> float | None:
     """The number that `text` spells with this decimal mark, or None. 12% is 0.12."""
+    if decimal == "." and _PLAIN.fullmatch(text):
+        return float(text)
     bare = _UNIT.sub(r"\1", text.removeprefix("'").translate(_LOOKALIKES), count=1)
     if bare.startswith("(") and bare.endswith(")"):  # two accountants' minuses: (5) and 5-
         bare = "-" + bare[1:-1]
@@ -96,16 +100,17 @@ def decimal_mark(text: str) -> str:
 def thousands_mark(texts: Iterable[str]) -> str:
     """The mark in a column like 913, 5.345, 1.200, where only thousands explain the lengths."""
     texts = list(texts)
+    if not any(len(text) == 3 and text.isdigit() for text in texts):
+        return ""
     marked = [text for text in texts if decimal_mark(text)]
-    hundreds = any(len(text) == 3 and text.isdigit() for text in texts)
-    if hundreds and len(marked) > 2 and all(decimal_mark(text) == "?" for text in marked):
+    if len(marked) > 2 and all(decimal_mark(text) == "?" for text in marked):
         return "." if "." in marked[0] else ","
     return ""
 
 
 def proven_decimal(texts: Iterable[str]) -> str:
     """The decimal mark that most cells prove; '?' if they could mean either, '' if none has one."""
-    marks = Counter(map(decimal_mark, texts))
+    marks = Counter(islice(filter(None, map(decimal_mark, texts)), 2000))
     decimal = max(".,", key=lambda mark: marks[mark])
     return decimal if marks[decimal] else "?" if marks["?"] else ""
 

@@ -5,8 +5,9 @@ import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from .cells import MISSING, clean, counted, is_date, listing, name_key, word_key
+from .cells import MISSING, any_number, clean, counted, is_date, listing, name_key, word_key
 from .sheet import Column, Source
 from .values import (
     TRUTH,
@@ -114,14 +115,16 @@ def names_the_rows(column: Column, position: int) -> str:
     return ""
 
 
-def is_running_number(values: np.ndarray) -> bool:
-    """Whether the values count up by one, or are 0 (or 1) to n in a shuffled order."""
-    count = len(values)
-    if (
-        count < 5
-        or not float(values[0]).is_integer()
-        or float(values.max()) - float(values.min()) != count - 1
-    ):
+def is_running_number(column: Column) -> bool:
+    """Whether the cells count up by one, or are 0 (or 1) to n in a shuffled order."""
+    count = len(column.cells)
+    first = [any_number(clean(cell)) for cell in column.cells.iloc[:5]]
+    if count < 5 or not all(number is not None and number.is_integer() for number in first):
+        return False
+    if len(set(first)) < 5:
+        return False
+    values = pd.to_numeric(column.cells, errors="coerce").to_numpy()
+    if float(values.max()) - float(values.min()) != count - 1:
         return False
     if count >= 20 and values.min() in (0, 1):
         values = np.sort(values)

@@ -19,10 +19,9 @@ def read_label_file(path: str | os.PathLike, features: Sheet, notes: list[str]) 
         sheet = _with_rows(sheet, features)
     columns: list[Column] = []
     for position, column in enumerate(sheet.columns):
-        counts_rows = column.cells.dtype.kind in "iuf" and is_running_number(
-            column.cells.to_numpy()
+        reason = names_the_rows(column, position) or (
+            "a running number" if is_running_number(column) else ""
         )
-        reason = names_the_rows(column, position) or ("a running number" if counts_rows else "")
         if reason and position < len(sheet.columns) - 1 + len(columns):
             _refuse_other_order(column, features)
             sheet.notes.append(f"Left out {column.name!r}: {reason}.")
@@ -44,6 +43,11 @@ def _with_rows(sheet: Sheet, features: Sheet) -> Sheet:
         frame, note = frame.T.infer_objects(), "It has a column for each row of features."
     elif len(span) == rows:
         frame, note = frame.reindex(span), "Its blank rows are missing labels."
+    elif len(sheet) == features.lines[-1] - features.lines[0] + 1:
+        frame = frame.iloc[features.lines - features.lines[0]]
+        note = "Left out the labels of the blank rows of features."
+    elif len(sheet) == rows + 1 and features.columns[0].heading == clean(frame.iat[0, 0]) == "0":
+        frame, notes, note = frame.iloc[1:], [], "Its first line is the header 0, as pandas writes."
     elif frame.shape[1] == 1 and _starts_with_titles(first, len(sheet) - rows):
         frame, header = frame.iloc[-rows:], [clean(first.cells.iloc[-rows - 1])]
         notes, note = [], f"The labels start after {header[0]!r}."

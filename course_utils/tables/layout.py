@@ -14,6 +14,7 @@ from .cells import (
     listing,
     proven_decimal,
     thousands_mark,
+    unit,
     word_key,
 )
 
@@ -41,14 +42,14 @@ def filled_width(row: Row) -> int:
     return max((place + 1 for place, cell in enumerate(row) if cell), default=0)
 
 
-def find_layout(file: str, sample: dict[int, Row]) -> Layout:
+def find_layout(file: str, sample: dict[int, Row], spaced: bool = False) -> Layout:
     """Judge the first rows (by line number, none blank) against the columns below them."""
     if not sample:
         raise ValueError(f"{file} is empty. Save or download it again.")
     lines, rows = list(sample), list(sample.values())
     if len(rows) == 1 and not any(map(is_number, rows[0])):
         raise ValueError(f"{file} has one line of words and no rows of data. Export it again.")
-    body = _Body(rows)
+    body = _Body(rows, lines, spaced)
     top, first = body.find_start()
     header, width, notes = None, body.width, []
     if top is None:
@@ -92,8 +93,8 @@ def _names(row: Row, body: "_Body") -> Row:
 class _Body:
     """The columns as the lower rows show them."""
 
-    def __init__(self, rows: list[Row]) -> None:
-        self.rows = rows
+    def __init__(self, rows: list[Row], lines: list[int], spaced: bool) -> None:
+        self.rows, self.lines, self.spaced = rows, lines, spaced
         lengths = Counter(map(len, lower_part(rows)))
         shared = Counter(map(len, rows))
         length = max(lengths, key=lambda n: (lengths[n] + shared[n], n))
@@ -112,7 +113,7 @@ class _Body:
         """The places of the header, if there is one, and of the first row of data."""
         top = None
         for place, row in enumerate(self.rows):
-            if self._is_title(row):
+            if self._is_title(place):
                 continue
             if self._is_data(place, after_header=top is not None):
                 break
@@ -120,8 +121,8 @@ class _Body:
                 top = place
         else:
             place = len(self.rows) if top is not None else 0
-        # A short row just above is a damaged row of data, not a title.
-        while place > (0 if top is None else top + 1) and self._is_fragment(self.rows[place - 1]):
+        # A short or nearly empty row just above is a damaged row of data, not a title.
+        while place > (0 if top is None else top + 1) and self._is_fragment(place - 1, top):
             place -= 1
         return top, place
 
@@ -132,32 +133,59 @@ class _Body:
 
     def _naming(self, row: Row) -> tuple[bool, int]:
         """Higher for column names than for a row of units or of group names."""
-        names = {cell for cell in row if cell and cell[0] not in "(["}
-        return len(row) <= len(self.regular[0]) + row.count("#"), len(names)
+        units = {cell for cell in row if cell[:1] in "([" or unit(f"1 {cell}") == cell}
+        return len(row) <= len(self.regular[0]) + row.count("#"), len(set(row) - units)
 
-    def _is_title(self, row: Row) -> bool:
+    def _is_title(self, place: int) -> bool:
+        row = self.rows[place]
         # Old TensorFlow tutorials' files start with the counts of rows and features.
         counts = row[0].isdigit() and row[1:2] == [str(self.width - 1)] and len(row) > 3
         if counts and all(map(is_word, row[2:])) and all(self.numeric):
             return True
-        too_few = sum(map(bool, row)) <= self.used / 2
-        wordy = len(row) > self.width + 1 and any(" " in cell for cell in row[:1])
-        return too_few or row[0].startswith(("```", "sep=")) or (wordy and row[0][0] == "#")
+        if self._is_index_header(row):
+            return False
+        if sum(map(bool, row)) <= self.used / 2 or row[0].startswith(("```", "sep=")):
+            return True
+        # A sentence splits into any number of cells.
+        count = filled_width(row) - (row[0] == "#" and self.spaced)
+        fits = count == self.width or len(row) == len(self.regular[0])
+        fits = fits or (count == self.width - 1 and self.has_row_names())
+        set_apart = self.spaced or row[0].startswith(("#", "@")) or self._blank_below(place)
+        return not fits and set_apart and sum(map(is_word, row)) > len(row) / 2
 
-    def _is_fragment(self, row: Row) -> bool:
+    def _blank_below(self, place: int) -> bool:
+        return self.lines[place] + 1 not in self.lines
+
+    def _is_index_header(self, row: Row) -> bool:
+        """pandas leaves the first name blank, over an index that starts 0, 1."""
+        start = [other[0] for other in self.regular[:3]]
+        return row is self.regular[0] and start == ["", "0", "1"] and all(row[1:])
+
+    def _is_fragment(self, place: int, top: int | None) -> bool:
+        row = self.rows[place]
         numbers, words = self._over_numbers(row)
-        return not words and not row[0].startswith("#") and (bool(numbers) or self._recurs(row))
+        if words or row[0].startswith(("#", "@", "```")):
+            return False
+        if top is not None:
+            return True
+        return not self._blank_below(place) and (bool(numbers) or self._recurs(row))
 
     def _is_data(self, place: int, after_header: bool) -> bool:
         row = self.rows[place]
+        if self._is_index_header(row):
+            return False
+        is_ragged = len(row) != len(self.regular[0]) and filled_width(row) != self.width
+        if is_ragged and row[0] != "#" and sum(map(is_number, row)) > len(row) / 2:
+            return True
         if not any(self.numeric):
             return after_header or self._recurs(row)
         numbers, words = self._over_numbers(row)
         if not numbers:
             return not words or (after_header and self._recurs(row))
-        if self._recurs(row) or (after_header and len(numbers) >= words):
+        if self._recurs(row):
             return True
-        return len(numbers) >= words and not self._numbers_are_names(place, numbers, words)
+        plausible = after_header or len(numbers) >= words
+        return plausible and not self._numbers_are_names(place, numbers, words)
 
     def _over_numbers(self, row: Row) -> tuple[dict[int, float], int]:
         """In the numeric columns: this row's numbers by place, and its count of words."""
@@ -175,18 +203,33 @@ class _Body:
         ]
         return sum(again) > len(again) / 2
 
+    def _names_classes(self, row: Row) -> bool:
+        """Whether a word stands over a column of words that all repeat."""
+        return any(
+            is_word(cell) and cell not in column and min(Counter(column).values()) > 1
+            for cell, column in zip(row, self.columns, strict=False)
+        )
+
     def _numbers_are_names(self, place: int, numbers: dict[int, float], words: int) -> bool:
         """Wavelengths, years and pandas' 0, 1, 2 run in order, and are unlike the data below."""
         row, steps = self.rows[place], np.diff(list(numbers.values()))
         if not ((steps > 0).all() or (steps < 0).all()) or (len(numbers) < 2 and not words):
             return False
         unlike = sum(_unlike(row[at], self.columns[at]) for at in numbers)
-        if len(steps) and (steps == 1).all():
-            below = [self._over_numbers(other)[0] for other in self.rows[place + 1 : place + 2]]
-            if below and len(steps) > 1 and set(np.diff(list(below[0].values()))) == {1}:
-                return False
-            return len(numbers) > 4 or words > 0 or unlike >= len(numbers) / 2
-        return unlike > len(numbers) / 2 and (len(numbers) > 2 or words > 0)
+        if unlike > len(numbers) / 2 and (len(numbers) > 2 or words):
+            return True
+        below = self._over_numbers(self.rows[min(place + 1, len(self.rows) - 1)])[0]
+        if len(set(steps)) != 1 or (len(steps) > 1 and len(set(np.diff([*below.values()]))) == 1):
+            return False
+        # Equal steps, which the row below does not have.
+        counting = len(numbers) > 3 and row[min(numbers)] == "0" and steps[0] == 1
+        if (
+            counting
+            or len(numbers) > 4
+            or (len(numbers) > 2 and (words or self._names_classes(row)))
+        ):
+            return True
+        return steps[0] == 1 and (words > 0 or unlike >= len(numbers) / 2)
 
 
 def _unlike(cell: str, column: Row) -> bool:

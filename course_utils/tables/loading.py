@@ -57,11 +57,9 @@ def load_table(
             "drop (labels are never features), or choose other labels with labels=."
         )
     targets = read_labels(label_columns, task, notes)
-    features, values = _read_features(sheet, label_at, dropped)
     if not targets.present.all():
         _note_unlabelled(targets, label_columns[0], notes)
-        for at, column in enumerate(values):
-            values[at] = column[targets.present]
+    features, values = _read_features(sheet, label_at, dropped, targets.present)
     if targets.class_names and len(targets.class_names) == 1:
         notes.append("Every row has the same class, so there is nothing to learn. Check labels=.")
     _note_gaps(features, values, notes)
@@ -127,23 +125,26 @@ def _position(sheet: Sheet, wanted: object, argument: str) -> int:
 
 
 def _read_features(
-    sheet: Sheet, label_at: int | None, dropped: set[int]
+    sheet: Sheet, label_at: int | None, dropped: set[int], rows: np.ndarray
 ) -> tuple[list[Feature], list[np.ndarray]]:
-    notes, kept = sheet.notes, []
+    notes, kept, running, all_rows = sheet.notes, [], [], rows.all()
     for position, column in enumerate(sheet.columns):
         if position == label_at:
             continue
         if reason := "as drop asks" if position in dropped else names_the_rows(column, position):
             notes.append(f"Left out {column.name!r}: {reason}.")
-        elif read := read_feature(column, notes):
+        elif read := read_feature(
+            column if all_rows else column.with_cells(column.cells[rows]), notes
+        ):
             kept.append(read)
+            if is_running_number(column):
+                running.append(column.name)
     if not kept:
         raise ValueError(
             f"{sheet.source.file} has no column left to learn from. "
             f"{' '.join(note for note in notes if note.startswith('Left out'))} "
             "Add a column of numbers or of a few categories, or check labels= and drop=."
         )
-    running = [f.column for f, values in kept if not f.categories and is_running_number(values)]
     # In a table of x and y alone, a count is the x that its owner means.
     if len(running) < len(kept):
         notes.extend(f"Left out {name!r}: a running number." for name in running)

@@ -17,14 +17,14 @@ def find_separator(lines: list[str]) -> str:
     # Text in quotes may hold anything, so it has no say.
     lines = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', '"x"', "".join(lines)).splitlines()
     lines = [line for line in lines if line.strip(" \t,;|") and not line.startswith(("#", "```"))]
+    if not lines:
+        return ","
     lower = lower_part(lines)
     offered = [mark for mark in "\t;|," if sum(mark in line for line in lower) > len(lower) / 2]
     if not offered:
         spaced = sum(len(line.split()) > 1 for line in lower) > len(lower) / 2
         # A damaged row or two should get a message about those rows.
-        offered = [
-            mark for mark in "\t;|," if lines and mark in lines[0] and mark in "".join(lower)
-        ]
+        offered = [mark for mark in "\t;|," if mark in lines[0] and mark in "".join(lower)]
         return " " if spaced else next(iter(offered), ONE_COLUMN)
     sample = "\n".join(line[:10_000] for line in lower[: max(3, 20_000 // len(lower[0]))][:30])
     dialect = clevercsv.Detector().detect(sample, delimiters=offered)

@@ -26,10 +26,15 @@ TRUTH = {"true": 1.0, "false": 0.0}
 
 def sample_texts(column: Column, size: int = 2000) -> list[str]:
     """The filled cells as text: all, or about `size` from all over the column."""
-    cells = column.cells.dropna()
-    cells = cells[cells != ""] if cells.dtype == object else cells
+    cells = column.cells.to_numpy()
     if len(cells) > size:
-        cells = cells.sample(size, random_state=0)
+        some = cells[np.sort(np.random.default_rng(0).choice(len(cells), size, replace=False))]
+        if len(texts := _filled(some)) > size / 10:
+            return texts
+    return _filled(cells)
+
+
+def _filled(cells: np.ndarray) -> list[str]:
     return [text for text in map(clean, cells) if text.casefold() not in MISSING]
 
 
@@ -41,8 +46,9 @@ def holds_numbers(column: Column) -> bool:
     words = Counter(filter(is_word, texts))
     if not words:
         return set(texts) != {"None"}
-    if sum(map(is_number, texts)) < words.total():
-        return False
+    numbers = list(filter(is_number, texts))
+    if len(numbers) < words.total():
+        return len(words) <= 3 and len(set(numbers)) > 10  # readings, most of them '<0.1'
     codes = len(words) >= 10 and words.total() > len(texts) / 5  # tickets: 113803, PC 17599
     grades = len(set(texts)) <= 10 and min(words.values()) >= max(5, len(texts) / 20)  # 1, 2, 3+
     return not (codes or grades)
@@ -118,10 +124,8 @@ def _parse(
 
     units = {code: unit(texts.get(code, "")) for code in np.flatnonzero(abs(numbers) > 0).tolist()}
     signs = Counter(units.values())
-    if set(signs) <= {
-        "",
-        *CURRENCIES,
-    }:  # 5 among dollars is $5, but 5 among percentages could be 5% or 500%
+    # 5 among dollars is $5, but 5 among percentages could be 5% or 500%.
+    if set(signs) <= {"", *CURRENCIES}:
         del signs[""]
     if len(signs) > 1:
         rare = next(code for code, sign in units.items() if sign == signs.most_common()[-1][0])

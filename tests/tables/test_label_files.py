@@ -1,0 +1,117 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from course_utils import load_table
+
+FEATURES = "0.5,1.5\n2.5,3.5\n4.5,5.5\n6.5,7.5\n8.5,9.5\n0.25,0.75\n"
+CLASSES = [0, 1, 1, 0, 1, 0]
+
+
+def lines(first, second):
+    return "".join(f"{(first, second)[label]}\n" for label in CLASSES)
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        (lines(1, 3), ["1", "3"]),
+        (lines("0.000e+00", "1.000e+00"), ["0", "1"]),
+        ("class\n" + lines(1, 3), ["1", "3"]),
+        (lines("cat", "dog"), ["cat", "dog"]),
+        ("pet\n" + lines("cat", "dog"), ["cat", "dog"]),
+        ("My pets\n\npet\n" + lines("cat", "dog"), ["cat", "dog"]),
+        (lines("class 1", "class 2"), ["class 1", "class 2"]),
+        ("1,3,3,1,3,1", ["1", "3"]),
+        ("1 3 3 1 3 1\n", ["1", "3"]),
+        ("cat;dog;dog;cat;dog;cat;\r\n", ["cat", "dog"]),
+        ("pet,cat,dog,dog,cat,dog,cat\n", ["cat", "dog"]),
+        (lines("1,0", "0,1"), ["0", "1"]),
+        (lines("1 0", "0 1"), ["0", "1"]),
+        ("cat,dog\n" + lines("True,False", "False,True"), ["cat", "dog"]),
+        ("0,1\n" + lines("1.0,0.0", "0.0,1.0"), ["0", "1"]),
+        ("1,0,0,1,0,1\n0,1,1,0,1,0\n", ["0", "1"]),
+        (pd.Series(CLASSES, name="y").to_csv(), ["0", "1"]),
+        (pd.Series(CLASSES).to_csv(), ["0", "1"]),
+        (pd.Series(CLASSES).to_csv(header=False), ["0", "1"]),
+    ],
+)
+def test_classes(save, content, names):
+    table = load_table(save(FEATURES), labels=str(save(content, "labels.csv")))
+    assert table.features.shape == (6, 2)
+    assert (table.labels.tolist(), table.class_names) == (CLASSES, names)
+
+
+def test_a_rare_class_on_the_first_line_is_not_a_header(save):
+    table = load_table(save(FEATURES), labels=save("ant\ncat\ncat\ndog\ncat\ncat\n", "y.txt"))
+    assert table.labels.tolist() == [0, 1, 1, 2, 1, 1]
+
+
+def test_several_targets(save):
+    table = load_table(save(FEATURES), labels=save("u,v\n" + lines("1.5,2", "3,4.5"), "y.csv"))
+    assert table.class_names is None
+    assert table.labels[:2].tolist() == [[1.5, 2], [3, 4.5]]
+
+
+def test_decimal_commas_in_one_column(save):
+    features = save(FEATURES.replace(",", ";").replace(".", ","))
+    table = load_table(features, labels=save(lines("17,5", "2,25"), "y.csv"))
+    assert table.labels[:2].tolist() == [17.5, 2.25]
+
+
+def test_a_blank_line_is_a_missing_label_only_if_the_count_needs_it(save):
+    table = load_table(save(FEATURES), labels=save("0\n\n1\n0\n1\n0\n", "y.csv"))
+    assert table.features[:2, 0].tolist() == [0.5, 4.5] and len(table.labels) == 5
+    table = load_table(save(FEATURES), labels=save("0\n\n1\n1\n0\n1\n0\n", "y.csv"))
+    assert table.labels.tolist() == CLASSES
+
+
+@pytest.mark.parametrize(
+    "labels", [CLASSES, [CLASSES], np.eye(2, dtype=bool)[CLASSES], np.array(["a", "b"])[CLASSES]]
+)
+def test_images_and_labels_as_arrays(tmp_path, labels):
+    images = np.random.default_rng(0).integers(0, 255, (6, 2, 3), np.uint8)
+    np.save(tmp_path / "x.npy", images)
+    np.save(tmp_path / "y.npy", labels)
+    table = load_table(tmp_path / "x.npy", labels="y.npy")  # found beside the features
+    assert table.features.tolist() == images.reshape(6, 6).tolist()
+    assert table.labels.tolist() == CLASSES
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("0\n1\n1\n0\n1\n", "data.csv has 6 rows but y.csv has 5 labels"),
+        ("0\n" + lines(0, 1), "6 rows but y.csv has 7 labels"),
+        ("ant\nant\n" + lines("cat", "dog"), "6 rows but y.csv has 8 labels"),
+        ("pet\ncat\ndog\ncat\ndog\ncat\n", "5 labels below its header"),
+        ("0\n1\noops\n0\n1\n0\n", "y.csv, line 3.*'oops'"),
+        ("", "y.csv is empty"),
+    ],
+)
+def test_faults(save, content, message):
+    with pytest.raises(ValueError, match=message):
+        load_table(save(FEATURES), labels=save(content, "y.csv"))
+
+
+def test_a_blank_row_of_features_takes_its_label_with_it(save):
+    table = load_table(save("1.5,2\n,\n2.5,1\n3.5,7\n"), labels=save("0\n0\n1\n0\n", "y.csv"))
+    assert table.labels.tolist() == [0, 1, 0]
+
+
+def test_both_files_with_the_headers_that_pandas_makes_up(save):
+    table = load_table(save("0,1\n" + FEATURES), labels=save("0\n" + lines(0, 1), "y.csv"))
+    assert table.labels.tolist() == CLASSES
+
+
+def test_one_broken_one_hot_row(save):
+    with pytest.raises(ValueError, match="y.csv, line 12: a one-hot row"):
+        load_table(save(FEATURES * 2), labels=save("1,0\n" * 11 + "1,1\n", "y.csv"))
+
+
+def test_ids_in_both_files_must_agree(save):
+    features = save("id,x\n7,0.5\n9,1.5\n4,2.5\n")
+    table = load_table(features, labels=save("Id,y\n7,a\n9,b\n4,a\n", "y.csv"))
+    assert table.labels.tolist() == [0, 1, 0]
+    with pytest.raises(ValueError, match="y.csv, line 2.*this is 4.*is 7. Sort both"):
+        load_table(features, labels=save("Id,y\n4,a\n7,a\n9,b\n", "y.csv"))
