@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +20,7 @@ from .values import (
 )
 
 MOST_CATEGORIES = 50
+_BLOCK = 8192
 
 
 @dataclass
@@ -61,14 +63,18 @@ def assemble(features: list[Feature], values: list[np.ndarray]) -> np.ndarray:
     """Lay the columns side by side as float32."""
     edges = np.cumsum([0] + [len(feature.names) for feature in features])
     result = np.empty((len(values[0]), edges[-1]), np.float32)
-    # A block of rows stays in the processor's cache while each column is written into it.
-    for start in range(0, len(result), 4096):
-        rows = slice(start, start + 4096)
+
+    def fill(start: int) -> None:
+        # A block of rows stays in the processor's cache while each column is written into it.
+        rows = slice(start, start + _BLOCK)
         for feature, column, left, right in zip(features, values, edges, edges[1:], strict=False):
             block = column[rows, None]
             if feature.categories is not None:
                 block = np.where(block == -1, np.nan, block == np.arange(right - left))
             result[rows, left:right] = block
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(fill, range(0, len(result), _BLOCK)))
     return result
 
 

@@ -1,6 +1,7 @@
 """Where the table starts: which of a file's first rows are titles, the header and data."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -161,6 +162,12 @@ class _Body:
         start = [other[0] for other in self.regular[:3]]
         return row is self.regular[0] and start == ["", "0", "1"] and all(row[1:])
 
+    def _is_counting_header(self, place: int) -> bool:
+        """pandas names the columns of an array 0, 1, 2, 3."""
+        if place > 0 or self.width < 4 or self.rows[0] != list(map(str, range(self.width))):
+            return False
+        return len(self.rows) > 1 and not _has_equal_steps(map(any_number, self.rows[1]), 1)
+
     def _is_fragment(self, place: int, top: int | None) -> bool:
         row = self.rows[place]
         numbers, words = self._over_numbers(row)
@@ -172,7 +179,7 @@ class _Body:
 
     def _is_data(self, place: int, after_header: bool) -> bool:
         row = self.rows[place]
-        if self._is_index_header(row):
+        if self._is_index_header(row) or self._is_counting_header(place):
             return False
         is_ragged = len(row) != len(self.regular[0]) and filled_width(row) != self.width
         if is_ragged and row[0] != "#" and sum(map(is_number, row)) > len(row) / 2:
@@ -219,17 +226,16 @@ class _Body:
         if unlike > len(numbers) / 2 and (len(numbers) > 2 or words):
             return True
         below = self._over_numbers(self.rows[min(place + 1, len(self.rows) - 1)])[0]
-        if len(set(steps)) != 1 or (len(steps) > 1 and len(set(np.diff([*below.values()]))) == 1):
+        if len(set(steps)) != 1 or (len(steps) > 1 and _has_equal_steps(below.values(), steps[0])):
             return False
         # Equal steps, which the row below does not have.
-        counting = len(numbers) > 3 and row[min(numbers)] == "0" and steps[0] == 1
-        if (
-            counting
-            or len(numbers) > 4
-            or (len(numbers) > 2 and (words or self._names_classes(row)))
-        ):
+        if len(numbers) > 4 or (len(numbers) > 2 and (words or self._names_classes(row))):
             return True
         return steps[0] == 1 and (words > 0 or unlike >= len(numbers) / 2)
+
+
+def _has_equal_steps(numbers: Iterable[float | None], step: float) -> bool:
+    return set(np.diff([number for number in numbers if number is not None])) == {step}
 
 
 def _unlike(cell: str, column: Row) -> bool:

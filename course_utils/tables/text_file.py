@@ -55,9 +55,7 @@ def read_text(path: Path, encoding: str, separator: str, decimal: str = "") -> S
         marks = ", with decimal commas" if decimal == "," else ""
         sheet.notes.insert(0, f"Read {path.name} as values separated by {NAMES[separator]}{marks}.")
     if layout.decimal == "?" and not decimal and separator == ";":
-        sheet.notes.append(
-            "Nothing here shows if 1.234 or 1,234 has decimals; took it that it has."
-        )
+        sheet.notes.append("Read numbers like 1.234 or 1,234 as decimals; they could be thousands.")
     if not encoding.lower().startswith(("ascii", "utf")):
         sheet.notes.append(f"Took the text's encoding to be {encoding}.")
     return sheet
@@ -86,11 +84,11 @@ def _read_even_file(
         return None
     separator = r"\s+" if source.separator == " " else source.separator
     # pandas reads UTF-8, which includes ASCII, on several cores.
-    options = {"encoding": "utf-8" if encoding == "ascii" else encoding, "compression": None}
+    encoding = "utf-8" if encoding == "ascii" else encoding
+    padded = any(f"{source.separator} " in line for line in first_lines(path, encoding))
+    options = {"encoding": encoding, "skiprows": layout.first_line - 1, "skipinitialspace": padded}
     try:
-        frame = _parse(
-            path, separator, width, source, layout, skiprows=layout.first_line - 1, **options
-        )
+        frame = _parse(path, separator, width, source, layout, **options)
     except pd.errors.ParserError:
         return None
     if len(frame) != count or not isinstance(frame.index, pd.RangeIndex):
@@ -134,12 +132,12 @@ def _parse(
             file,
             sep=separator,
             names=range(width),
-            skipinitialspace=True,
+            compression=None,
             decimal="," if source.decimal == "," and plain else ".",
             dtype=dict.fromkeys(set(range(width)) - set(plain), object),
             keep_default_na=False,
             na_values=dict.fromkeys(plain, _GAPS),
-            **options,
+            **{"skipinitialspace": True} | options,
         )
 
 
