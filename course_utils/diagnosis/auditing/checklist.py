@@ -1,0 +1,66 @@
+"""Run every check, and collect what they find."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ...batching.checks import as_pairs, whole_number
+from . import fit, leaks, order, values
+from .findings import Findings
+from .models import head_of
+from .reading import Columns, classes_of
+
+
+def audit(
+    features: Any,
+    labels: Any,
+    *,
+    model: Any = None,
+    batch_size: int | None = None,
+    validation_split: float | None = None,
+) -> Findings:
+    """Look for mistakes that raise no error. Healthy data gives an empty list.
+
+    Pass what you would give to `model.fit`. Nothing is changed, and the model is not run.
+    """
+    feature_array, label_array = as_pairs(features, labels)
+    for name, array in [("features", feature_array), ("labels", label_array)]:
+        if array.size == 0:
+            raise ValueError(f"{name} has shape {array.shape}: no columns. Were they all dropped?")
+    rows = len(feature_array)
+    training_rows = _training_rows(rows, validation_split)
+    if batch_size is not None:
+        batch_size = whole_number("batch_size", batch_size)
+    head = None if model is None else head_of(model)
+    x, y = Columns(feature_array, features), Columns(label_array, labels)
+
+    with np.errstate(
+        all="ignore"
+    ):  # empty and constant columns divide by 0, and then match nothing
+        classes = classes_of(y)
+        copies = leaks.label_columns(x, y, classes)
+        ids = leaks.id_columns(x)
+        found = [
+            values.missing_values(x, y),
+            leaks.label_in_features(x, copies),
+            leaks.id_column(x, ids),
+            order.sorted_labels(y, classes, training_rows),
+            values.unscaled_features(x, ignore=copies + ids),
+            order.batch_exceeds_rows(batch_size, rows, training_rows),
+        ]
+        if head:
+            found += [fit.label_range(y, head), fit.loss_activation(y, head)]
+    return Findings(filter(None, found))
+
+
+def _training_rows(rows: int, validation_split: Any) -> int:
+    """The rows that Keras keeps for training. It validates on the rest, at the end."""
+    if validation_split is None:
+        return rows
+    if not (isinstance(validation_split, Real) and 0 <= float(validation_split) < 1):
+        raise ValueError(
+            f"validation_split is {validation_split!r}. "
+            "Give a fraction from 0 to below 1, such as 0.2."
+        )
+    return int(rows * (1 - float(validation_split)))

@@ -1,0 +1,70 @@
+"""What `audit` returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+LESSONS = {
+    "sorted-labels": "08_silent_mistakes",
+    "missing-values": "08_silent_mistakes",
+    "batch-exceeds-rows": "03_ndarray_has_no_train",
+    "label-in-features": "08_silent_mistakes",
+    "id-column": "07_your_own_data",
+    "unscaled-features": "07_your_own_data",
+    "label-range": "08_silent_mistakes",
+    "loss-activation": "08_silent_mistakes",
+}
+NOTHING = "No findings: none of the mistakes that audit looks for showed up."
+
+
+@dataclass(frozen=True, repr=False)
+class Finding:
+    """One mistake: what shows it, what it does to training, and how to mend it."""
+
+    kind: str
+    evidence: str
+    effect: str
+    fix: str
+
+    @property
+    def lesson(self) -> str:
+        return LESSONS[self.kind]
+
+    def _details(self) -> dict[str, str]:
+        return {"Effect": self.effect, "Fix": self.fix, "Lesson": self.lesson}
+
+    def __repr__(self) -> str:
+        details = (f"  {name}: {text}" for name, text in self._details().items())
+        return "\n".join([f"{self.kind}: {self.evidence}", *details])
+
+    def _repr_html_(self) -> str:
+        details = (f"<br><em>{name}:</em> {escape(text)}" for name, text in self._details().items())
+        body = f"<strong>{self.kind}.</strong> {escape(self.evidence)}{''.join(details)}"
+        return _box(body, "#D55E00")
+
+
+class Findings(list[Finding]):
+    """A list of findings that reads well, also when it is empty."""
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(repr, self)) or NOTHING
+
+    def _repr_html_(self) -> str:
+        return "".join(finding._repr_html_() for finding in self) or _box(NOTHING, "#009E73")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str], most: int = 10) -> str:
+    """Join with commas and an "and", cutting a long list short."""
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def _box(body: str, colour: str) -> str:
+    # The classes stop MathJax from reading a $ in a column's name.
+    style = f"border-left:4px solid {colour};padding:0.4em 0.8em;margin:0.4em 0"
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'

@@ -1,0 +1,102 @@
+"""Features and labels of any form, read as numbered columns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import lgamma
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .findings import listed
+
+BLOCK_VALUES = 2_000_000
+
+
+class Columns:
+    """Each row flattened into numbers. A column of text is numbered by its distinct values."""
+
+    def __init__(self, array: np.ndarray, given: Any) -> None:
+        self.row_shape = array.shape[1:]
+        self.values = array.reshape(len(array), -1)
+        self.rows, self.width = self.values.shape
+        self.words: dict[int, list[str]] = {}
+        self._names = list(given.columns) if isinstance(given, pd.DataFrame) else None
+        if self.values.dtype.kind not in "biuf":
+            self.values = np.column_stack([self._numbered(c) for c in range(self.width)])
+
+    def _numbered(self, column: int) -> np.ndarray:
+        values = pd.Series(self.values[:, column])
+        try:
+            return pd.to_numeric(values).to_numpy(dtype=float, na_value=np.nan)
+        except (TypeError, ValueError):
+            codes, words = pd.factorize(values)
+            self.words[column] = [str(word) for word in words]
+            return np.where(codes < 0, np.nan, codes)
+
+    def blocks(self) -> Iterator[tuple[int, np.ndarray]]:
+        """Float copies of a few columns at a time, each with its first column's number.
+
+        A block holds one line per column, and NaN in place of infinity.
+        """
+        step = max(BLOCK_VALUES // self.rows, 1)
+        for start in range(0, self.width, step):
+            block = np.array(self.values[:, start : start + step].T, dtype=float, order="C")
+            block[np.isinf(block)] = np.nan
+            yield start, block
+
+    def describe(self, columns: Any) -> str:
+        """Such as "column 3", "columns 'age' and 'mass'" or, in an image, "position (4, 7)"."""
+        noun = "position" if len(self.row_shape) > 1 else "column"
+        names = [self._name(int(column)) for column in columns]
+        return f"{noun}{'s' * (len(names) > 1)} {listed(names, 5)}"
+
+    def _name(self, column: int) -> str:
+        if len(self.row_shape) > 1:
+            return str(tuple(map(int, np.unravel_index(column, self.row_shape))))
+        return f"{self._names[column]!r:.60}" if self._names else str(column)
+
+
+@dataclass
+class Classes:
+    """For each row, the position of its class in `names`, or -1 where it has no label."""
+
+    codes: np.ndarray
+    names: list[str]
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.codes[self.codes >= 0], minlength=len(self.names))
+
+    def describe(self, codes: Any) -> str:
+        return f"class{'es' * (len(codes) > 1)} {listed([self.names[code] for code in codes])}"
+
+
+def is_one_hot(labels: Columns) -> bool:
+    if labels.width < 2 or len(labels.row_shape) > 1 or labels.words:
+        return False
+    rows = labels.values[np.isfinite(labels.values).all(axis=1)]
+    return bool(len(rows) and ((rows == 0) | (rows == 1)).all() and (rows.sum(axis=1) == 1).all())
+
+
+def classes_of(labels: Columns) -> Classes | None:
+    """Text, one-hot rows and whole numbers that repeat are classes. Other labels give None."""
+    known = np.isfinite(labels.values).all(axis=1)
+    if is_one_hot(labels):
+        values = labels.values[known].argmax(axis=1)
+    elif labels.width == 1:
+        values = labels.values[known, 0].astype(float)
+    else:
+        return None
+    distinct, inverse = np.unique(values, return_inverse=True)
+    if not 0 < len(distinct) <= len(values) / 2 or (distinct % 1).any():
+        return None
+    codes = np.full(labels.rows, -1)
+    codes[known] = inverse
+    words = labels.words.get(0)
+    return Classes(codes, [f"{words[int(v)]!r:.60}" if words else str(int(v)) for v in distinct])
+
+
+def log_orders(sizes: Any) -> float:
+    """The logarithm of the number of orders that groups of these sizes can stand in."""
+    return lgamma(sum(sizes) + 1) - sum(lgamma(size + 1) for size in sizes)
