@@ -15,6 +15,30 @@ def build_parser() -> argparse.ArgumentParser:
         "folder", nargs="?", type=Path, default=Path("my-course"), help="default: my-course"
     )
     start.add_argument("--no-launch", dest="launch", action="store_false", help="only copy")
+
+    check = commands.add_parser("check", help="see whether this computer is ready for the course")
+    check.add_argument("folder", nargs="?", type=Path, help="your lessons (default: my-course)")
+
+    export = commands.add_parser("export", help="make solved notebooks, slides or a site")
+    export.add_argument("folder", type=Path, help="where to write them")
+    kinds = export.add_mutually_exclusive_group(required=True)
+    for kind, what in [
+        ("solutions", "the notebooks with every exercise solved"),
+        ("slides", "a slide show for each lesson"),
+        ("site", "the lessons and docs as web pages, with search"),
+    ]:
+        kinds.add_argument(f"--{kind}", dest="kind", action="store_const", const=kind, help=what)
+
+    grade = commands.add_parser(
+        "grade",
+        help="re-run students' notebooks and tabulate their exercises",
+        description="This runs students' code with your rights. It is for feedback, not exams.",
+    )
+    grade.add_argument("folder", type=Path, help="holds a subfolder of notebooks for each student")
+    grade.add_argument("--out", type=Path, default=Path("grades.csv"), help="default: grades.csv")
+    grade.add_argument(
+        "--timeout", type=float, default=300, metavar="SECONDS", help="a notebook (default: 300)"
+    )
     return parser
 
 
