@@ -1,0 +1,28 @@
+"""`next-batch export`: solved notebooks, slides or a site, all from the one set of lessons."""
+
+import os
+from pathlib import Path
+
+from course_utils.exercises.solving import solved
+from course_utils.workshop import pages
+from course_utils.workshop.copies import clear_outputs, course_files, require_folder, write_whole
+
+
+def export(folder: Path, kind: str) -> int:
+    require_folder(folder)
+    print(f"Making the {kind} ...", flush=True)
+    if kind == "solutions":
+        files = course_files(lambda notebook: clear_outputs(solved(notebook)))
+    else:
+        files = pages.build(kind)
+    present = {name for name in files if os.path.lexists(folder / name)}
+    in_the_way = sorted(name for name in present if (folder / name).read_bytes() != files[name])
+    if in_the_way:
+        raise ValueError(
+            f"{folder / in_the_way[0]} is already there with other contents (files like this: "
+            f"{len(in_the_way)}). Nothing was written. Export to a new folder, or delete this one."
+        )
+    for name in files.keys() - present:
+        write_whole(folder / name, files[name])
+    print(f"Done. Open {folder if kind == 'solutions' else folder / 'index.html'}")
+    return 0

@@ -1,0 +1,60 @@
+"""The lessons as web pages, built by Sphinx: a site with the docs, or reveal.js slides."""
+
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbformat import NotebookNode
+
+from course_utils import lessons
+from course_utils.workshop.copies import course_files, files_in, write_whole
+
+SETTINGS = Path(__file__).parent / "sphinx_settings"
+
+
+def build(kind: str) -> dict[Path, bytes]:
+    """Every file of the "site" or of the "slides", by its path."""
+    with TemporaryDirectory() as scratch:
+        source, built = Path(scratch, "source"), Path(scratch, "built")
+        for name, data in (_site_sources() if kind == "site" else _slide_sources()).items():
+            write_whole(source / name, data)
+        sphinx = [sys.executable, "-m", "sphinx", "--quiet", "--tag", kind]
+        if subprocess.call([*sphinx, "--conf-dir", str(SETTINGS), str(source), str(built)]) != 0:
+            raise ValueError(f"Sphinx could not build the {kind}; the lines above say why.")
+        return files_in(built)
+
+
+def _site_sources() -> dict[Path, bytes]:
+    root = lessons.FOLDER.parent
+    files = {"notebooks" / name: data for name, data in course_files(_for_the_web).items()}
+    for name, data in files_in(root / "docs").items():
+        files["docs" / name] = data.replace(b"](../README.md", b"](../index.md")
+    files[Path("index.md")] = (
+        (root / "README.md").read_bytes()
+        + _contents("notebooks/[0-9]*", ":hidden:", ":caption: Lessons")
+        + _contents("notebooks/[a-z]*\ndocs/*\nnotebooks/data/*", ":hidden:", ":caption: Docs")
+    )
+    return files
+
+
+def _slide_sources() -> dict[Path, bytes]:
+    index = b"# Next Batch\n" + _contents("[0-9]*\n[a-z]*\ndata/*", ":titlesonly:")
+    return course_files(_for_the_web) | {Path("index.md"): index}
+
+
+def _contents(pattern: str, *options: str) -> bytes:
+    return "\n".join(["", "```{toctree}", ":glob:", *options, "", pattern, "```", ""]).encode()
+
+
+def _for_the_web(notebook: NotebookNode) -> NotebookNode:
+    for cell in notebook.cells:
+        if "alt" in cell.metadata:
+            cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}
+        for output in cell.get("outputs", []):
+            # These forms are for programs. A widget without its own shows its still picture.
+            for form in [
+                form for form in output.get("data", {}) if form.startswith("application/")
+            ]:
+                del output.data[form]
+    return notebook
