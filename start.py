@@ -56,6 +56,9 @@ else:
         UNFINISHED.touch()
         print("Installing the course. The first time takes a few minutes ...", flush=True)
         pip = [PYTHON, "-m", "pip", "install", "--compile", "--disable-pip-version-check"]
+        if (ROOT / "wheels").is_dir():
+            print("Using only the packages in wheels/, and no network.", flush=True)
+            pip += ["--no-index", "--find-links", "wheels"]
         subprocess.check_call(pip + ["--editable", "." + extra], cwd=ROOT)
     except KeyboardInterrupt:
         sys.exit("\nThe install was interrupted. Run the same command again to finish it.")
