@@ -1,0 +1,99 @@
+"""Advice for labels that do not fit the model's outputs."""
+
+import re
+
+from ..diagnosis import Diagnosis
+from ..facts.calls import Value
+from ..facts.clash import Clash
+from ..facts.contents import cells
+from ..facts.objects import Shape, dtype_of, is_a, is_number
+from ..facts.scene import Scene
+from ..facts.source import Fix
+from .writing import aligned, count, rewrite, tell
+
+_SPARSE = r"[Ss]parse|ndim - 1|rank - 1|up until the last|except for the last|same first dimension"
+
+
+def fed_in_another_form(clash: Clash, scene: Scene) -> Diagnosis:
+    return _convert(clash.wanted, clash.given, clash.culprit, clash.receiver)
+
+
+def label_shape(labels: Shape, outputs: Shape, culprit: Value, scene: Scene) -> Diagnosis | None:
+    is_sparse = re.search(_SPARSE, scene.message) or scene.went_through("sparse")
+    if culprit.shape and culprit.shape[1:] == labels[1:]:
+        labels, outputs = culprit.shape, (culprit.rows, *outputs[1:])  # all rows, not one batch
+    wanted = outputs[:-1] if is_sparse else outputs
+    if len(outputs) > 2 and len(labels) < len(wanted) and wanted[1:] != (1,) * len(wanted[1:]):
+        what = (
+            f"the model's outputs have shape {outputs}, so each row gets several answers, "
+            f"but {culprit.called('the labels')} has shape {labels}."
+        )
+        advice = "give the model one answer per row: flatten before its last `Dense` layer."
+        return tell(
+            "label-shape", what, advice, Fix("keras.layers.Flatten(),"), aligned(wanted, labels)
+        )
+    return _convert(wanted, labels, culprit, "the loss") if wanted != labels else None
+
+
+def label_range(label: int, classes: int, culprit: Value, scene: Scene) -> Diagnosis:
+    what = (
+        f"{culprit.called('the data')} holds the label {label}, but with {count(classes, 'output')} "
+        f"the labels must run from 0 to {classes - 1}."
+    )
+    seen = {cell for cell in cells(culprit.value) if is_number(cell)}
+    if classes == 1:
+        advice = (
+            "a single output needs the loss for two classes, or else give each class an output."
+        )
+        fix = Fix('model.compile(optimizer="adam", loss="binary_crossentropy")')
+    elif seen and min(seen) == 1 and max(seen) == classes:
+        advice, fix = (
+            "these labels count from 1. Count from 0.",
+            rewrite(culprit, "{} - 1", "labels"),
+        )
+    elif label < 0 or seen and len(seen) <= classes and min(seen) != 0:
+        advice = "number the classes from 0, in the same way for every part of the data."
+        fix = rewrite(culprit, "np.unique({}, return_inverse=True)[1]", "labels")
+    else:
+        needed = int(max([label, *seen])) + 1
+        advice = (
+            f"give each class an output, {needed} or more. If the labels count from 1, subtract 1."
+        )
+        fix = Fix(f"keras.layers.Dense({needed})")
+        if "out of bounds" in scene.message:
+            fix = Fix(f"keras.utils.to_categorical({culprit.name or 'labels'}, {needed})")
+    return tell("label-range", what, advice, fix)
+
+
+def _convert(wanted: Shape, given: Shape, culprit: Value, receiver: str) -> Diagnosis:
+    what = (
+        f"{receiver} takes labels of shape {wanted}, but {culprit.called('the batch')} has {given}."
+    )
+    width, given_width = (shape[-1] or 1 if len(shape) > 1 else 1 for shape in (wanted, given))
+    is_tensor = is_a(culprit.value, "Tensor")
+    if is_a(culprit.value, "DatasetV2"):
+        culprit = Value()
+    if width == given_width:
+        advice = "these are the right numbers in another arrangement. Reshape them."
+        template = f"{'tf' if is_tensor else 'np'}.reshape({{}}, {[-1, *wanted[1:]]})"
+    elif given_width == 1 and not _has_fractions(culprit):
+        advice = (
+            "turn each class number into a one-hot row (a 1 among zeros), or use the sparse form "
+            "of the loss, which takes class numbers."
+        )
+        template = f"keras.utils.to_categorical({{}}, {width})"
+    elif len(wanted) < len(given):
+        advice = "turn each one-hot row (a 1 among zeros) back into its class number."
+        template = f"{'tf' if is_tensor else 'np'}.argmax({{}}, axis=-1)"
+    else:
+        advice = (
+            f"give the model one output for each column of the labels: {given_width}, not {width}."
+        )
+        fix = Fix(f"keras.layers.Dense({given_width})")
+        return tell("label-shape", what, advice, fix, aligned(wanted, given))
+    fix = rewrite(culprit, template, "labels")
+    return tell("label-shape", what, advice, fix, aligned(wanted, given))
+
+
+def _has_fractions(labels: Value) -> bool:
+    return dtype_of(labels.value).startswith("float") and any(n % 1 for n in cells(labels.value))

@@ -1,0 +1,56 @@
+"""What all advice shares: the table of shapes, and the student's line with the fix in it."""
+
+import ast
+
+from ..diagnosis import Diagnosis
+from ..facts.calls import Value
+from ..facts.objects import Shape
+from ..facts.source import Fix, exchange
+
+_LONGEST_QUOTE = 40
+
+
+def tell(kind: str, what: str, advice: str, fix: Fix, shapes: str = "") -> Diagnosis:
+    return Diagnosis(kind, what[0].upper() + what[1:], advice, fix.code, fix.replaces, shapes)
+
+
+def rewrite(value: Value, template: str, stand_in: str = "features") -> Fix:
+    """The student's line with `template` in place of the value, which `{}` stands for."""
+    if value.code is None:
+        name = value.name or stand_in
+        return Fix(f"{name} = {template.replace('{}', name)}")
+    text = value.code.text
+    needs_brackets = "{}" in template.replace("({}", "") and isinstance(value.code.node, ast.BinOp)
+    return exchange((value.code, template.replace("{}", f"({text})" if needs_brackets else text)))
+
+
+def aligned(wanted: Shape, given: Shape, *, from_the_right: bool = False) -> str:
+    """Both shapes, axis over axis, with a mark under each axis that differs."""
+    axes = max(len(wanted), len(given))
+    rows = []
+    for shape in (wanted, given):
+        sizes, gaps = [str(size) for size in shape], ["-"] * (axes - len(shape))
+        rows.append(gaps + sizes if from_the_right else sizes + gaps)
+    pairs = list(zip(*rows, strict=True))
+    marks = [
+        "" if one == other or "None" in (one, other) and "-" not in (one, other) else "^"
+        for one, other in pairs
+    ]
+    lines = [("wanted", rows[0], wanted), ("given", rows[1], given), ("", marks, "")]
+    return "\n".join(
+        f"{title:6}{''.join(f'{cell:>7}' for cell in cells)}".rstrip() for title, cells, _ in lines
+    ).rstrip()
+
+
+def quote(value: object) -> str:
+    """A piece of the student's data, kept short and on one line."""
+    text = str(value).replace("`", "'")
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
+
+
+def count(number: int | None, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def sizes(shape: Shape) -> str:
+    return ", ".join(str(-1 if size is None else size) for size in shape)

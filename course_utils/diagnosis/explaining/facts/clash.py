@@ -1,0 +1,80 @@
+"""The same few facts for every shape error, whether a feed, a signature or Keras raised it."""
+
+from dataclasses import dataclass, field
+
+from .calls import Value
+from .objects import Shape, is_a, is_array
+from .roles import holds_labels, input_shape, named_like_labels
+from .scene import Scene
+
+_TAKES_ALL_ROWS = ("fit", "evaluate", "predict")
+
+
+@dataclass
+class Clash:
+    wanted: Shape
+    given: Shape
+    receiver: str = "the model"
+    culprit: Value = field(default_factory=Value)  # what was passed
+    labels: Value = field(default_factory=Value)  # what was passed beside it, to `fit`
+    is_labels: bool = False
+    tensor: str = ""
+    slot_name: str = ""  # the variable that holds the placeholder
+
+    @property
+    def has_a_label_per_row(self) -> bool:
+        """Then the first axis of the features really does count rows."""
+        rows = self.culprit.rows
+        return bool(rows and rows == self.labels.rows and self.labels.shape != self.given != (1,))
+
+
+def fits(wanted: Shape, given: Shape) -> bool:
+    return len(wanted) == len(given) and all(
+        None in (one, other) or one == other for one, other in zip(wanted, given, strict=True)
+    )
+
+
+def gather(clash: Clash, scene: Scene) -> Clash:
+    """Add what the student's variables show to what the message says."""
+    if clash.tensor:
+        return _from_feed(clash, scene)
+    if scene.model_call.owner.known and clash.receiver != "the function":
+        return _from_model_call(clash, scene)
+    same = (value for value in scene.suspects if value.shape == clash.given)
+    clash.culprit = next(same, Value())
+    clash.is_labels = named_like_labels(clash.culprit.name)
+    return clash
+
+
+def _from_feed(clash: Clash, scene: Scene) -> Clash:
+    for fed in scene.suspects:
+        name = fed.key.name if is_a(fed.key, "SymbolicTensor") else fed.key
+        if type(name) is str and name == clash.tensor:
+            clash.culprit, clash.slot_name = fed, scene.name_of(fed.key)
+    if clash.slot_name:
+        clash.receiver = f"the placeholder `{clash.slot_name}`"
+    role = holds_labels(clash.culprit.key)
+    by_name = named_like_labels(clash.tensor, clash.slot_name, clash.culprit.name)
+    clash.is_labels = by_name if role is None else role
+    return clash
+
+
+def _from_model_call(clash: Clash, scene: Scene) -> Clash:
+    call = scene.model_call
+    clash.receiver = call.owner.called("the model")
+    pairs = [[call.argument(0, "x", "inputs"), call.argument(1, "y")]]
+    pairs += [call.parts(call.argument(99, "validation_data"))]
+    for features, labels, *_ in (pair for pair in pairs if len(pair) > 1):
+        shape = features.shape
+        if is_a(features.value, "DatasetV2", "PyDataset") or not shape:
+            clash.culprit = features
+        elif is_array(features.value) and fits(shape[1:], clash.given[1:]):
+            # Keras has cut the first axis into batches, so the message's first number misleads.
+            if shape == clash.given or call.name in _TAKES_ALL_ROWS:
+                clash.given = shape
+            clash.culprit, clash.labels = features, labels
+            break
+    built_for = input_shape(call.owner.value)
+    if built_for and len(built_for) == len(clash.wanted) and fits(clash.wanted, built_for):
+        clash.wanted = built_for
+    return clash

@@ -1,0 +1,92 @@
+"""What a table, array or list holds, judged from a sample of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from .objects import Shape, is_a, is_array, is_list, is_number, shape_of
+
+_MOST_ROWS = 3_000
+_MOST_CELLS = 3_000
+_MOST_COLUMNS = 30
+
+
+@dataclass
+class Text:
+    example: str
+    columns: list[Any]
+    spells_numbers: bool  # such as "1.5"
+
+
+def text_in(data: Any) -> Text | None:
+    if is_array(data) and is_a(data, "DataFrame"):
+        odd = [
+            n for n, dtype in enumerate(data.dtypes.iloc[:_MOST_CELLS]) if dtype.kind not in "biuf"
+        ]
+        texts = {n: text_in(data.iloc[:300, n]) for n in odd[:_MOST_COLUMNS]}
+        found = {data.columns[n]: text for n, text in texts.items() if text}
+        if not found:
+            return None
+        worst = min(found.values(), key=lambda text: text.spells_numbers)
+        return Text(worst.example, list(found), worst.spells_numbers)
+    odd_cells = [cell for cell in cells(data) if _is_text(cell)]
+    if not odd_cells:
+        return None
+    words = [word for word in map(str, odd_cells) if not _spells_number(word)]
+    return Text((words or [str(odd_cells[0])])[0], [], not words)
+
+
+def cells(data: Any) -> list[Any]:
+    """The first few thousand single values."""
+    found: list[Any] = []
+    waiting = [data]
+    for _ in range(_MOST_CELLS):
+        if not waiting or len(found) > _MOST_CELLS:
+            break
+        item = waiting.pop()
+        if is_list(item):
+            waiting += item[:_MOST_CELLS][::-1]
+        elif type(item) in (int, float, str) or not is_array(item):
+            found.append(item)
+        elif is_a(item, "ndarray"):
+            found += item.flat[:_MOST_CELLS].tolist() if item.dtype.kind != "M" else [item.flat[0]]
+        elif is_a(item, "Series"):
+            found += item.iloc[:_MOST_CELLS].tolist()
+    return found
+
+
+def row_shapes(data: Any) -> dict[Shape, int]:
+    """For a list, or an array of objects: each shape of row, and where it first appears."""
+    if (
+        is_array(data)
+        and is_a(data, "ndarray", "Series")
+        and data.dtype == object
+        and data.ndim == 1
+    ):
+        rows = data.iloc[:_MOST_ROWS].tolist() if is_a(data, "Series") else data[:_MOST_ROWS]
+        data = [*rows]
+    shapes: dict[Shape, int] = {}
+    if is_list(data):
+        for position in [*range(len(data))[:_MOST_ROWS], *range(len(data))[-1:]]:
+            shapes.setdefault(shape_of(data[position]) or (), position)
+    return shapes
+
+
+def holds_numbers(data: Any) -> bool:
+    """Whether a list's first item is a number, an array, or such a list in turn."""
+    for _ in range(6):
+        data = data[0] if is_list(data) and data else data
+    return is_number(data) or is_array(data)
+
+
+def _is_text(cell: Any) -> bool:
+    if type(cell) in (int, float):
+        return False
+    return type(cell) in (str, bytes) or is_a(cell, "str_", "Timestamp", "datetime64")
+
+
+def _spells_number(word: str) -> bool:
+    try:
+        float(word)
+    except ValueError:
+        return False
+    return True

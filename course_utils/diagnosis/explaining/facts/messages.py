@@ -1,0 +1,58 @@
+"""Read the symptoms out of an error's message."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from .forms import FORMS
+from .objects import Shape, is_a
+from .symptoms import Symptom
+
+_ENDS = 6_000  # characters read at each end: a message may quote a whole data set
+_COLOURS = re.compile(r"\x1b?\[[\d;]+m")
+_STACK_LINE = re.compile(r'^ *File ".*, line \d+, in .*$', re.MULTILINE)
+_PATTERN_OF = {Shape: r"[(\[][\w?, ]*[)\]]|\d+", int: r"-?\d+", str: r"[\w./:-]+"}
+
+
+def message_of(error: BaseException | str) -> str:
+    """One line of plain text, without the stack listing that buries a graph error."""
+    if isinstance(error, str):
+        return _one_line(error)
+    # Not str(error), which could run the student's code, or print an array of any size.
+    parts = [vars(error).get("_message")] if is_a(error, "OpError") else error.args
+    text = " ".join(_ends(part, 20 * _ENDS) for part in parts if type(part) is str)
+    return _one_line(f"{type(error).__name__}: {_STACK_LINE.sub('', text)}")
+
+
+def symptoms_in(message: str) -> Iterator[Symptom]:
+    for symptom, forms in FORMS.items():
+        for form in forms:
+            pattern, fixed = (form, {}) if isinstance(form, str) else form
+            if found := _compile(symptom, pattern).search(message):
+                types = symptom.__annotations__
+                read = {name: _read(text, types[name]) for name, text in found.groupdict().items()}
+                yield symptom(**read, **fixed)
+
+
+@cache
+def _compile(symptom: type[Symptom], pattern: str) -> re.Pattern[str]:
+    for name, kind in symptom.__annotations__.items():
+        if f"(?P<{name}>" not in pattern:
+            pattern = pattern.replace(f"<{name}>", f"(?P<{name}>{_PATTERN_OF[kind]})")
+    return re.compile(pattern)
+
+
+def _read(text: str, kind: Any) -> Any:
+    if kind == Shape:
+        sizes = re.findall(r"\d+|None|\?", text)
+        return tuple(int(size) if size.isdigit() else None for size in sizes)
+    return kind(text)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(_COLOURS.sub("", _ends(text, _ENDS)).split())
+
+
+def _ends(text: str, length: int) -> str:
+    return text if len(text) <= 2 * length else f"{text[:length]} {text[-length:]}"

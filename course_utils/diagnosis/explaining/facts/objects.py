@@ -1,0 +1,59 @@
+"""Look at the student's objects without running their code or reading all of their data."""
+
+from typing import Any
+
+Shape = tuple[int | None, ...]
+UNKNOWN: Any = object()
+LIBRARIES = {"numpy", "pandas", "tensorflow", "keras", "tf_keras", "sklearn", "course_utils"}
+_ARRAYS = ("ndarray", "DataFrame", "Series", "Tensor", "Variable")
+_DEEPEST_LIST = 6
+
+
+def is_a(value: Any, *names: str) -> bool:
+    """`isinstance` for the libraries' classes, by name, so that none has to be imported."""
+    return any(cls.__name__ in names and _from_library(cls) for cls in type(value).__mro__)
+
+
+def is_array(value: Any) -> bool:
+    """An array, table or tensor. A student's subclass is left alone: it could run their code."""
+    return _from_library(type(value)) and is_a(value, *_ARRAYS)
+
+
+def is_list(value: Any) -> bool:
+    return type(value) in (list, tuple)
+
+
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float, bool) or is_a(value, "number", "bool", "bool_")
+
+
+def is_whole(value: Any) -> bool:
+    return type(value) is int or is_a(value, "integer")
+
+
+def shape_of(value: Any, depth: int = 0) -> Shape | None:
+    """An array's shape, or the shape that a list's first items suggest."""
+    if is_list(value) and depth < _DEEPEST_LIST:
+        inner = shape_of(value[0], depth + 1) if value else None
+        return (len(value), *(inner or ()))
+    if is_array(value) and getattr(value.shape, "rank", 0) is not None:
+        return tuple(value.shape)
+    return None
+
+
+def dtype_of(value: Any) -> str:
+    if is_array(value) and not is_a(value, "DataFrame"):
+        return str(getattr(value.dtype, "name", value.dtype))
+    return ""
+
+
+def stored(value: Any, name: str) -> Any:
+    """An attribute that is plainly stored on the object. Properties are never run."""
+    try:
+        return object.__getattribute__(value, "__dict__").get(name, UNKNOWN)
+    except AttributeError:
+        return UNKNOWN
+
+
+def _from_library(cls: type) -> bool:
+    return cls.__module__.partition(".")[0] in LIBRARIES

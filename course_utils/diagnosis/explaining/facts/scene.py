@@ -1,0 +1,146 @@
+"""The scene of an error: the student's failing calls, variables and source."""
+
+import ast
+import linecache
+import re
+import sysconfig
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from types import TracebackType
+from typing import Any
+
+from .calls import Call, Value, names_used, read_call
+from .objects import LIBRARIES, is_a
+from .peek import peek
+from .source import Code, called, parse, span
+
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_NOT_THE_STUDENTS = re.compile(r"(site|dist)-packages|^<frozen|__autograph_generated|\.pyx$")
+_MOST_CALLS = 8
+_MOST_CELLS = 12
+
+
+class Scene:
+    """Each fact is gathered on first use. A pasted message has a scene with nothing in it."""
+
+    def __init__(self, message: str, error: BaseException | None) -> None:
+        self.message = message
+        self.error = error
+        self.pasted = error is None
+        self._steps: list[TracebackType] = []
+        step = error.__traceback__ if error is not None else None
+        while step:
+            self._steps.append(step)
+            step = step.tb_next
+        self._own_steps = [step for step in self._steps if _is_students(step)][::-1][:_MOST_CALLS]
+        self._parsed: dict[str, Code | None] = {}
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        """The student's calls that led to the error, the innermost first."""
+        return [read_call(step, self._code_at(step), _names(step)) for step in self._own_steps]
+
+    @property
+    def call(self) -> Call:
+        return self.calls[0] if self.calls else Call()
+
+    @cached_property
+    def model_call(self) -> Call:
+        """The outermost call that hands data to a Keras model or layer."""
+        return next((c for c in self.calls[::-1] if is_a(c.owner.value, "Layer")), Call())
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The names and attributes on the failing line."""
+        return names_used(self._own_steps[0]) if self._own_steps else []
+
+    @cached_property
+    def suspects(self) -> list[Value]:
+        """What was passed in the failing calls, then whatever else the failing line names."""
+        calls = [self.model_call, *self.calls]
+        passed = [argument for call in calls for argument in call.arguments()]
+        named = [value for value in self.variables if value.name in self.words]
+        return [*passed, self.call.owner, *named]
+
+    @cached_property
+    def variables(self) -> list[Value]:
+        names: dict[str, Any] = {}
+        for call in self.calls:
+            names |= {name: value for name, value in call.names.items() if name not in names}
+        return [Value(value, name) for name, value in names.items()]
+
+    def name_of(self, value: Any) -> str:
+        return next((held.name for held in self.variables if held.value is value), "")
+
+    def peek(self, node: ast.AST) -> Any:
+        return peek(node, {value.name: value.value for value in self.variables})
+
+    def went_through(self, pattern: str) -> bool:
+        """Whether the error came through a library module or function with such a name."""
+        if self.pasted:
+            return bool(re.search(pattern, self.message))
+        frames = (step.tb_frame for step in self._steps if not _is_students(step))
+        places = (f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}" for frame in frames)
+        return any(re.search(pattern, place) for place in places)
+
+    def written(self, word: str) -> Iterator[Code]:
+        """Each piece of code, the latest first, in the files and notebook cells with this word."""
+        files = [_source(step) for step in self._own_steps]
+        cells = self._own_steps[0].tb_frame.f_globals.get("_ih") if self._own_steps else None
+        sources = dict.fromkeys([*files, *(cells[::-1] if type(cells) is list else [])])
+        for source in islice((text for text in sources if word in text), _MOST_CELLS):
+            if code := self._parse(source):
+                lines = [n for n, line in enumerate(code.lines, 1) if word.encode() in line]
+                near = [
+                    piece
+                    for statement in ast.iter_child_nodes(code.node)
+                    if any(span(statement)[0] - 3 <= n <= span(statement)[2] for n in lines)
+                    for piece in code.at(statement).walk()
+                ]
+                yield from sorted(near, key=lambda piece: span(piece.node), reverse=True)
+
+    def calls_of(self, *functions: str) -> Iterator[Code]:
+        for function in functions:
+            yield from (code for code in self.written(function) if called(code.node) == function)
+
+    def definition(self, name: str) -> Code | None:
+        """The expression that was last assigned to this name."""
+        for code in self.written(name) if name.isidentifier() else []:
+            match code.node:
+                case ast.Assign([ast.Name(target)], value) if target == name:
+                    return code.at(value)
+        return None
+
+    def _code_at(self, step: TracebackType) -> Code | None:
+        code = self._parse(_source(step))
+        positions = step.tb_frame.f_code.co_positions()
+        first, last, start, end = next(islice(positions, step.tb_lasti // 2, None))
+        if code is None or first is None or last is None or start is None or end is None:
+            return None
+        found = code.smallest_around((first, start, last, end))
+        return None if found is code else found
+
+    def _parse(self, source: str) -> Code | None:
+        if source not in self._parsed:
+            self._parsed[source] = parse(source)
+        return self._parsed[source]
+
+
+def _is_students(step: TracebackType) -> bool:
+    file = step.tb_frame.f_code.co_filename
+    package = str(step.tb_frame.f_globals.get("__name__")).partition(".")[0]
+    return not (
+        package in LIBRARIES or file.startswith(_STANDARD_LIBRARY) or _NOT_THE_STUDENTS.search(file)
+    )
+
+
+def _source(step: TracebackType) -> str:
+    return "".join(linecache.getlines(step.tb_frame.f_code.co_filename))
+
+
+def _names(step: TracebackType) -> dict[str, Any]:
+    frame = step.tb_frame
+    names = {**frame.f_locals, **frame.f_globals, **frame.f_locals}  # locals come first, and win
+    # Names with an underscore in front are the notebook's own, such as `_` for the last result.
+    return {name: value for name, value in names.items() if not name.startswith("_")}

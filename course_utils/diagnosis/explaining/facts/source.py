@@ -1,0 +1,81 @@
+"""Pieces of the student's source code, and their lines with a piece exchanged."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from textwrap import dedent
+from typing import NamedTuple
+
+_LONGEST_SOURCE = 60_000  # characters; parsing more would keep the student waiting
+
+
+class Fix(NamedTuple):
+    code: str
+    replaces: str = ""
+
+
+@dataclass(frozen=True)
+class Code:
+    lines: list[bytes]  # bytes, because Python counts columns in UTF-8
+    node: ast.AST
+
+    @property
+    def text(self) -> str:
+        first, start, last, end = span(self.node)
+        lines = self.lines[first - 1 : last]
+        return b"".join([*lines[:-1], lines[-1][:end]])[start:].decode()
+
+    def at(self, node: ast.AST) -> "Code":
+        return Code(self.lines, node)
+
+    def walk(self) -> Iterator["Code"]:
+        return (self.at(node) for node in ast.walk(self.node) if hasattr(node, "lineno"))
+
+    def smallest_around(self, place: tuple[int, int, int, int]) -> "Code":
+        for child in _placed_children(self.node):
+            around = span(child)
+            if around[:2] <= place[:2] and place[2:] <= around[2:]:
+                return self.at(child).smallest_around(place)
+        return self
+
+
+def parse(source: str) -> Code | None:
+    if not source or len(source) > _LONGEST_SOURCE:
+        return None
+    try:
+        return Code(source.encode().splitlines(keepends=True), ast.parse(source))
+    except SyntaxError:
+        return None
+
+
+def span(node: ast.AST) -> tuple[int, int, int, int]:
+    place = vars(node)
+    return place["lineno"], place["col_offset"], place["end_lineno"], place["end_col_offset"]
+
+
+def exchange(*edits: tuple[Code, str]) -> Fix:
+    """The lines that hold these pieces of one source, with each piece's new text in place."""
+    edits = tuple(sorted(edits, key=lambda edit: span(edit[0].node), reverse=True))
+    top, bottom = span(edits[-1][0].node)[0], span(edits[0][0].node)[2]
+    old = edits[0][0].lines[top - 1 : bottom]
+    new = b"".join(old)
+    for code, text in edits:
+        first, start, last, end = span(code.node)
+        before = sum(map(len, old[: first - top])) + start
+        after = sum(map(len, old[: last - top])) + end
+        new = new[:before] + text.encode() + new[after:]
+    return Fix(dedent(new.decode()).rstrip(), dedent(b"".join(old).decode()).rstrip())
+
+
+def called(node: ast.AST) -> str:
+    """The last name in a call: `fit` for `model.fit(x, y)`."""
+    function = getattr(node, "func", None)
+    return getattr(function, "attr", None) or getattr(function, "id", "")
+
+
+def _placed_children(node: ast.AST) -> Iterator[ast.AST]:
+    for child in ast.iter_child_nodes(node):
+        if hasattr(child, "lineno"):
+            yield child
+        else:
+            yield from _placed_children(child)

@@ -1,0 +1,123 @@
+"""What a message can report, whichever library worded it. A symptom is not yet a cause."""
+
+from dataclasses import dataclass
+
+from .objects import Shape
+
+
+class Symptom:
+    pass
+
+
+@dataclass
+class WrongShape(Symptom):
+    wanted: Shape
+    given: Shape
+    receiver: str = "the model"
+    tensor: str = ""  # the placeholder's name in its graph
+
+
+@dataclass
+class WrongRank(Symptom):
+    rank: int
+    given: Shape
+
+
+@dataclass
+class WrongWidth(Symptom):
+    width: int
+    given: Shape = ()
+    given_width: int = 0
+
+
+@dataclass
+class FailedProduct(Symptom):
+    """A matrix product, which may be rows times weights."""
+
+    left: Shape = ()
+    right: Shape = ()
+
+
+@dataclass
+class FailedArithmetic(Symptom):
+    """Two shapes that met element by element, which may be outputs and labels."""
+
+    left: Shape
+    right: Shape
+
+
+@dataclass
+class FailedReshape(Symptom):
+    size: int
+    requested_size: int = 0
+    requested: Shape = ()
+
+
+@dataclass
+class FailedLoss(Symptom):
+    labels: Shape
+    outputs: Shape
+
+
+@dataclass
+class UnequalCounts(Symptom):
+    counts: Shape
+    label_counts: Shape = ()
+
+
+@dataclass
+class OutOfRange(Symptom):
+    label: int
+    classes: int
+
+
+@dataclass
+class Unconvertible(Symptom):
+    """Data that could not become one array of numbers."""
+
+    blames: str = ""  # the kind of cause that the message alone is enough to show, if any
+    text: str = ""
+    first: Shape = ()
+    other: Shape = ()
+
+
+@dataclass
+class UsedAsArray(Symptom):
+    """Something that only an array can do was asked of a list."""
+
+    attribute: str = ""
+
+
+@dataclass
+class WrongDtype(Symptom):
+    wanted: str
+    given: str
+
+
+@dataclass
+class Unfed(Symptom):
+    tensor: str
+
+
+@dataclass
+class MissingAttribute(Symptom):
+    owner: str
+    attribute: str
+
+
+@dataclass
+class MissingName(Symptom):
+    name: str
+    module: str = ""
+
+
+@dataclass
+class NeedsGraph(Symptom):
+    """Graph code that was run eagerly."""
+
+
+@dataclass
+class NothingDone(Symptom):
+    """What a loop leaves behind when it runs zero times."""
+
+    unset: str = ""

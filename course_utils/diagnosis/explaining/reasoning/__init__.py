@@ -1,0 +1,33 @@
+"""Step two: from a symptom and its scene to a cause, whichever route raised the error."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..diagnosis import Diagnosis
+from ..facts import symptoms
+from ..facts.scene import Scene
+from . import contents, counts, labels, names, operations, shapes
+
+_RULES: dict[type[symptoms.Symptom], Callable[[Any, Scene], Diagnosis | None]] = {
+    symptoms.WrongShape: shapes.wrong_shape,
+    symptoms.WrongRank: shapes.wrong_rank,
+    symptoms.WrongWidth: shapes.wrong_width,
+    symptoms.FailedProduct: operations.failed_product,
+    symptoms.FailedReshape: operations.failed_reshape,
+    symptoms.WrongDtype: operations.wrong_dtype,
+    symptoms.FailedArithmetic: labels.failed_arithmetic,
+    symptoms.FailedLoss: labels.failed_loss,
+    symptoms.OutOfRange: labels.out_of_range,
+    symptoms.UnequalCounts: counts.unequal_counts,
+    symptoms.NothingDone: counts.nothing_done,
+    symptoms.Unconvertible: contents.unconvertible,
+    symptoms.UsedAsArray: contents.used_as_array,
+    symptoms.Unfed: names.unfed,
+    symptoms.MissingAttribute: names.missing_attribute,
+    symptoms.MissingName: names.missing_name,
+    symptoms.NeedsGraph: names.needs_graph,
+}
+
+
+def diagnose(symptom: symptoms.Symptom, scene: Scene) -> Diagnosis | None:
+    return _RULES[type(symptom)](symptom, scene)

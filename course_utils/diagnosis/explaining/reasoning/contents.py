@@ -1,0 +1,100 @@
+"""The data could not become one array of numbers. Only a look inside it shows why."""
+
+from ..advice import contents as advice
+from ..advice import shapes as shape_advice
+from ..diagnosis import Diagnosis
+from ..facts.calls import Value
+from ..facts.clash import Clash, fits
+from ..facts.contents import Text, holds_numbers, row_shapes, text_in
+from ..facts.objects import Shape, dtype_of, is_a, is_array, is_list, shape_of
+from ..facts.roles import takes_several_inputs
+from ..facts.scene import Scene
+from ..facts.symptoms import Unconvertible, UsedAsArray
+
+_DATA_LIBRARIES = r"keras|tensorflow|sklearn|pandas|numpy"
+
+
+def unconvertible(symptom: Unconvertible, scene: Scene) -> Diagnosis | None:
+    if scene.call.name in ("float", "int") or {"float", "int"} >= {*scene.words[:1]} > set():
+        return None
+    for value in scene.suspects:
+        if diagnosis := _look_inside(value, symptom, scene):
+            return diagnosis
+    call = scene.model_call
+    lists = [value for value in call.arguments() if _is_list_of_rows(value)]
+    if lists and not takes_several_inputs(call.owner.value):
+        return advice.python_list(lists, scene)
+    return _from_the_message(symptom, scene)
+
+
+def used_as_array(symptom: UsedAsArray, scene: Scene) -> Diagnosis | None:
+    if scene.pasted:
+        return advice.python_list([Value()], scene) if symptom.attribute else None
+    for value in scene.suspects:
+        if _is_list_of_rows(value) and (symptom.attribute or len(value.shape or ()) > 1):
+            return advice.python_list([value], scene)
+    return None
+
+
+def _look_inside(value: Value, symptom: Unconvertible, scene: Scene) -> Diagnosis | None:
+    data = value.value
+    if not (is_list(data) or is_array(data)) or "cardinality" in scene.message and is_array(data):
+        return None
+    if is_a(value.key, "SymbolicTensor") and (clash := _batches_fed_at_once(value)):
+        return shape_advice.extra_batch_axis(clash, scene)
+    shapes = row_shapes(data)
+    several_inputs = scene.model_call.owner.known and takes_several_inputs(
+        scene.model_call.owner.value
+    )
+    if len(shapes) > 1 and len({len(shape) for shape in shapes}) == 1 and not several_inputs:
+        return advice.ragged_rows(value, shapes, scene)
+    if symptom.blames == "ragged-rows":
+        is_column_of_rows = is_array(data) and len(shapes) == 1 and () not in shapes
+        return advice.column_of_lists(value, scene) if is_column_of_rows else None
+    if (text := text_in(data)) and (
+        is_array(data) or len(value.shape or ()) > 1 or _is_passed(value, scene)
+    ):
+        return advice.non_numeric(value, text, scene)
+    holds_objects = is_a(data, "ndarray") and dtype_of(data) == "object" and shapes.keys() <= {()}
+    if holds_objects and "object" in scene.message.lower():
+        return advice.object_array(value, scene)
+    return None
+
+
+def _from_the_message(symptom: Unconvertible, scene: Scene) -> Diagnosis | None:
+    if symptom.blames == "python-list" and scene.pasted:
+        return advice.python_list([Value()], scene)
+    if symptom.blames == "ragged-rows" and not any(_is_mixture(v) for v in scene.suspects):
+        shapes = {symptom.first: -1, symptom.other: -1} if symptom.first else {}
+        return advice.ragged_rows(Value(), shapes, scene)
+    is_whole_line = any(mark in symptom.text for mark in (",", ";", "\\t"))
+    is_text = (
+        symptom.blames == "non-numeric" or symptom.text and scene.went_through(_DATA_LIBRARIES)
+    )
+    if is_text and not is_whole_line:
+        return advice.non_numeric(Value(), Text(symptom.text, [], False), scene)
+    return None
+
+
+def _is_list_of_rows(value: Value) -> bool:
+    return type(value.value) is list and holds_numbers(value.value)
+
+
+def _is_passed(value: Value, scene: Scene) -> bool:
+    return any(value.value is argument.value for argument in scene.call.arguments())
+
+
+def _is_mixture(value: Value) -> bool:
+    """Such as `[features, labels]`: things of different ranks, which were never meant as rows."""
+    return len({len(shape) for shape in row_shapes(value.value)}) > 1
+
+
+def _batches_fed_at_once(fed: Value) -> Clash | None:
+    wanted: Shape = shape_of(fed.key) or ()
+    if not is_list(fed.value) or not fed.value or len(wanted) < 2:
+        return None
+    first = fed.value[0][0] if type(fed.value[0]) is tuple else fed.value[0]
+    batch = shape_of(first) or ()
+    if len(batch) != len(wanted) or not fits(wanted[1:], batch[1:]):
+        return None
+    return Clash(wanted, (len(fed.value), *batch), "the placeholder", fed)

@@ -1,0 +1,69 @@
+"""The labels met the model's outputs, and did not fit."""
+
+import re
+
+from ..advice import counts as count_advice
+from ..advice import labels as advice
+from ..diagnosis import Diagnosis
+from ..facts.calls import Value
+from ..facts.clash import fits
+from ..facts.objects import Shape, is_array
+from ..facts.roles import holds_labels, named_like_labels
+from ..facts.scene import Scene
+from ..facts.symptoms import FailedArithmetic, FailedLoss, OutOfRange
+
+_IN_A_LOSS = r"compile_loss|compile_metrics|mean_squared_error|crossentropy|logistic_loss"
+
+
+def failed_loss(symptom: FailedLoss, scene: Scene) -> Diagnosis | None:
+    labels, outputs = symptom.labels, symptom.outputs
+    if not labels or not outputs:
+        return None
+    culprit = _labels_in(scene, labels)
+    # The fused operations flatten their labels before they measure them.
+    if labels[0] == 1 and labels[1:] == outputs[:1] and "labels_size" in scene.message:
+        labels = labels[1:]
+    elif len(outputs) == 2 and labels == ((outputs[0] or 0) * (outputs[1] or 0),):
+        labels = labels if culprit.shape == labels else outputs
+    if not fits(labels[:1], outputs[:1]):
+        if scene.model_call.name in ("fit", "evaluate") and is_array(culprit.value):
+            return None  # Keras has counted these rows already, so the model changed the count
+        features = next((v for v in scene.suspects if v.rows == outputs[0]), Value())
+        return count_advice.row_count(outputs[0], labels[0], features, culprit, scene)
+    return advice.label_shape(labels, outputs, culprit, scene)
+
+
+def failed_arithmetic(symptom: FailedArithmetic, scene: Scene) -> Diagnosis | None:
+    left, right = symptom.left, symptom.right
+    if "MatMul" in scene.message:
+        return None
+    if re.search(_IN_A_LOSS, scene.message) or scene.went_through(r"keras.*\.(losses|metrics)"):
+        return failed_loss(FailedLoss(left, right), scene)
+    for value in scene.suspects:
+        is_labels = holds_labels(value.key) or named_like_labels(value.name)
+        if is_labels and value.shape in (left, right):
+            outputs = right if value.shape == left else left
+            return failed_loss(FailedLoss(value.shape, outputs), scene)
+    return None
+
+
+def out_of_range(symptom: OutOfRange, scene: Scene) -> Diagnosis | None:
+    if "out of bounds" not in scene.message:
+        culprit = _labels_in(scene, None)
+    elif scene.went_through("to_categorical"):
+        culprit = scene.call.argument(0, "x")
+    elif {"eye", "identity"} & {*scene.words} and is_array(scene.call.argument(1).value):
+        culprit = scene.call.argument(1)
+    else:
+        return None
+    return advice.label_range(symptom.label, symptom.classes, culprit, scene)
+
+
+def _labels_in(scene: Scene, shape: Shape | None) -> Value:
+    if scene.model_call.name in ("fit", "evaluate", "train_on_batch", "test_on_batch"):
+        return scene.model_call.argument(1, "y")
+    if scene.went_through(r"keras.*\.(losses|metrics)|cross_entropy"):
+        return scene.call.argument(0, "labels", "y_true")
+    arrays = [value for value in scene.suspects if value.shape]
+    labels = [v for v in arrays if holds_labels(v.key) or named_like_labels(v.name)]
+    return next(iter(labels or [v for v in arrays if v.shape == shape]), Value())

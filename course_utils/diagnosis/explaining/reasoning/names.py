@@ -1,0 +1,72 @@
+"""A name from the old tutorials is missing, or one of their placeholders is empty."""
+
+import sys
+
+from ..advice import old_tutorials as advice
+from ..advice.tf1_names import TODAY
+from ..diagnosis import Diagnosis
+from ..facts.calls import Value
+from ..facts.contents import holds_numbers
+from ..facts.objects import UNKNOWN, is_a, is_list, stored
+from ..facts.scene import Scene
+from ..facts.symptoms import MissingAttribute, MissingName, NeedsGraph, Unfed
+
+_CONTAINER_NAMES = {"train", "next_batch", "num_examples", "epochs_completed", "images"}
+_ALSO_ORDINARY_NAMES = {"test", "validation", "labels"}
+_ARRAY_TYPES = ("ndarray", "memmap", "Tensor", "Dataset", "DataSet", "DataSets", "NpzFile")
+
+
+def missing_attribute(symptom: MissingAttribute, scene: Scene) -> Diagnosis | None:
+    if symptom.attribute not in _CONTAINER_NAMES | _ALSO_ORDINARY_NAMES:
+        return None
+    held = scene.error.obj if isinstance(scene.error, AttributeError) else None
+    owner = scene.call.owner if scene.call.owner.known else Value(held, scene.name_of(held))
+    if symptom.owner in ("list", "tuple", "dict"):
+        is_data = _holds_data(owner.value) or scene.pasted and symptom.attribute in _CONTAINER_NAMES
+    elif symptom.owner in ("DataFrame", "Series"):
+        is_data = symptom.attribute in _CONTAINER_NAMES - {"images"}  # others may be columns
+    else:
+        is_ours = scene.pasted or is_a(held, symptom.owner.rpartition(".")[2])
+        is_data = is_ours and symptom.owner.endswith(_ARRAY_TYPES) or ".datasets." in symptom.owner
+    return advice.not_a_dataset(owner, symptom.owner, symptom.attribute, scene) if is_data else None
+
+
+def missing_name(symptom: MissingName, scene: Scene) -> Diagnosis | None:
+    path = f"{symptom.module}.{symptom.name}".strip(".")
+    if "unexpected keyword" in scene.message:
+        from_tensorflow = scene.went_through("tensorflow|dropout|reduce_")
+        return advice.renamed_keyword(symptom.name, scene) if from_tensorflow else None
+    package, _, name = path.replace("._api.v2", "").replace(".compat.v1", "").partition(".")
+    if package != "tensorflow":
+        return None
+    if name.split(".")[0] in ("contrib", "examples", "layers"):
+        return advice.removed_name(name, scene)
+    if ".compat.v1" not in path and (name in TODAY or _is_in_compat_v1(name)):
+        return advice.removed_name(name, scene)
+    return None
+
+
+def needs_graph(symptom: NeedsGraph, scene: Scene) -> Diagnosis:
+    return advice.needs_graph()
+
+
+def unfed(symptom: Unfed, scene: Scene) -> Diagnosis:
+    placeholders = [value for value in scene.variables if is_a(value.value, "SymbolicTensor")]
+    holders = [value for value in placeholders if value.value.op.name == symptom.tensor]
+    return advice.unfed(symptom.tensor, holders[0] if holders else Value(), scene)
+
+
+def _holds_data(value: object) -> bool:
+    if type(value) is dict:
+        return any(
+            is_a(part, "ndarray", "DatasetV2") or is_list(part) and holds_numbers(part)
+            for part in [*value.values()][:5]
+        )
+    return holds_numbers(value)
+
+
+def _is_in_compat_v1(name: str) -> bool:
+    found = sys.modules.get("tensorflow._api.v2.compat.v1", UNKNOWN)
+    for part in name.split("."):
+        found = stored(found, part)
+    return found is not UNKNOWN
