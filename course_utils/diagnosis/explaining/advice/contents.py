@@ -23,7 +23,7 @@ def python_list(lists: list[Value], scene: Scene) -> Diagnosis:
     return tell("python-list", what, "turn the list into one array.", fix)
 
 
-def column_of_lists(column: Value, scene: Scene) -> Diagnosis:
+def column_of_lists(column: Value) -> Diagnosis:
     what = f"each cell of {column.called('the data')} holds a whole list, so it is not one table of numbers."
     return tell(
         "python-list", what, "stack the cells into one array.", rewrite(column, "np.stack({})")
@@ -34,7 +34,7 @@ def ragged_rows(rows: Value, shapes: dict[Shape, int], scene: Scene) -> Diagnosi
     what = f"the rows of {rows.called('the data')} are not all the same size"
     if len(shapes) > 1:
         one, other = (_describe(*row) for row in list(shapes.items())[:2])
-        what += f": {one}, but {other}"
+        what += f": {one}, but {other.replace('one', 'another')}"
     what += ". An array or a batch is a rectangle."
     advice = "if a value was lost, repair that row. If the lengths really vary, pad with zeros."
     fix = rewrite(rows, 'keras.utils.pad_sequences({}, padding="post", dtype="float32")', "rows")
@@ -47,14 +47,14 @@ def ragged_rows(rows: Value, shapes: dict[Shape, int], scene: Scene) -> Diagnosi
     elif any(word in scene.message for word in ("columns", "fields")):
         advice = "open the file at the line that the message names, and repair it. Or leave it out."
         fix = Fix('table = pd.read_csv(path, on_bad_lines="warn").dropna()')
-    elif len({shape[1:] for shape in shapes}) > 1:
+    elif len({shape[1:] for shape in shapes}) > 1 or any(len(shape) == 3 for shape in shapes):
         advice = "bring every image to one size."
         size = next(iter(shapes))[:2]
         fix = rewrite(rows, f"[tf.image.resize(np.atleast_3d(image), {size}) for image in {{}}]")
     return tell("ragged-rows", what, advice, fix)
 
 
-def non_numeric(data: Value, text: Text, scene: Scene) -> Diagnosis:
+def non_numeric(data: Value, text: Text) -> Diagnosis:
     place = data.called("the data")
     if text.columns:
         names = ", ".join(map(quote, text.columns[:_MOST_NAMED_COLUMNS]))
@@ -73,7 +73,8 @@ def non_numeric(data: Value, text: Text, scene: Scene) -> Diagnosis:
         fix = rewrite(data, "np.unique({}, return_inverse=True)[1]", "labels")
     else:
         advice = (
-            "give each word a column of its own, holding 0 or 1. Drop columns of names or dates."
+            "give each word a column of its own, holding 0 or 1, and build the model for the wider "
+            "rows. Drop a column of names or dates instead."
         )
         table = (
             "{}"
@@ -87,10 +88,19 @@ def non_numeric(data: Value, text: Text, scene: Scene) -> Diagnosis:
     return tell("non-numeric", what, advice, fix)
 
 
-def object_array(data: Value, scene: Scene) -> Diagnosis:
+def header_line(text: Text, scene: Scene) -> Diagnosis:
+    what = f"the file's first line holds text such as {quote(text.example)}, which is no number."
+    advice = "if that line names the columns, skip it. For columns of words, use `load_table`."
+    fix = Fix('np.loadtxt(path, delimiter=",", skiprows=1)')
+    if (code := scene.call.code) and scene.call.name == "loadtxt" and "skiprows" not in code.text:
+        fix = exchange((code, code.text[:-1].rstrip(", \n") + ", skiprows=1)"))
+    return tell("non-numeric", what, advice, fix)
+
+
+def object_array(data: Value) -> Diagnosis:
     what = (
         f"{data.called('the data')} has dtype `object`: it holds Python objects, not plain numbers. "
-        "A table that mixes True and False, or None, with numbers gives such an array."
+        "A table that mixes True and False, categories or None with numbers gives such an array."
     )
     return tell("non-numeric", what, "convert it.", rewrite(data, '{}.astype("float32")'))
 
@@ -101,16 +111,18 @@ def dtype_mismatch(wanted: str, given: str, is_demand: bool, scene: Scene) -> Di
     can_turn = not is_demand and wanted in typed and not is_a(typed[wanted].value, "Variable")
     if can_turn and (given == "float32" or is_a(typed.get(given, Value()).value, "Variable")):
         wanted, given = given, wanted
-    culprit = typed.get(given, Value())
-    other = typed.get(wanted, Value()).called("the operation")
+    passed = [v for v in scene.call.arguments() if dtype_of(v.value) == given and v.code]
+    culprits = (passed[:1] if is_demand else passed) or [typed.get(given, Value())]
+    names = " and ".join(culprit.called("one value") for culprit in culprits)
     what = (
-        f"{culprit.called('one value')} is {given}, but {other} {'is' if '`' in other else 'takes'} "
-        f"{wanted}. TensorFlow never converts between types by itself."
+        f"{names} {'is' if len(culprits) == 1 else 'are'} {given}, where {wanted} is needed. "
+        "TensorFlow does not convert between types by itself."
     )
     if given == "float64":
         what += " NumPy makes float64 unless told otherwise."
-    fix = rewrite(culprit, f"tf.cast({{}}, tf.{wanted})", "x")
-    return tell("dtype-mismatch", what, f"convert it to {wanted}.", fix)
+    edits = [(v.code, f"tf.cast({v.code.text}, tf.{wanted})") for v in culprits if v.code]
+    fix = exchange(*edits) if edits else rewrite(culprits[0], f"tf.cast({{}}, tf.{wanted})", "x")
+    return tell("dtype-mismatch", what, f"convert to {wanted}.", fix)
 
 
 def _is_taken_from_table(data: Value) -> bool:

@@ -5,7 +5,7 @@ import ast
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.scene import Scene
-from ..facts.source import Fix, called, exchange
+from ..facts.source import Code, Fix, called, exchange
 from .writing import aligned, count, rewrite, tell
 
 
@@ -37,24 +37,20 @@ def row_count(
     return tell("row-count", what, advice, fix, table)
 
 
-def zero_batches(name: str, rows: int, batch_size: int, scene: Scene) -> Diagnosis:
+def zero_batches(name: str, rows: int, batch_size: int, division: Code | None) -> Diagnosis:
     what = (
-        f"`{name}` is 0: {count(rows, 'row')} do not fill one batch of {batch_size}, and the "
-        "division rounds down. So the loop never ran, and nothing was trained."
+        f"{f'`{name}`' if name else 'the number of batches'} is 0: {count(rows, 'row')} cannot "
+        f"fill one batch of {batch_size}, and the division rounds down. So no step was taken."
     )
-    fix = Fix(f"{name} = math.ceil({rows} / {batch_size})")
-    definition = scene.definition(name)
-    for code in definition.walk() if definition else []:
-        if definition and isinstance(code.node, ast.BinOp):
-            top, bottom = code.at(code.node.left).text, code.at(code.node.right).text
-            fix = exchange((definition, f"int(np.ceil({top} / {bottom}))"))
-            break
-    return tell(
-        "no-batches", what, "round up, so that a short batch counts, or use smaller batches.", fix
-    )
+    fix = Fix(f"{name} = int(np.ceil({rows} / {batch_size}))")
+    if division and isinstance(division.node, ast.BinOp):
+        rounded = f"np.ceil({division.text.replace('//', '/')})"
+        fix = exchange((division, f"int({rounded})" if "//" in division.text else rounded))
+    advice = "round up, so that a short batch counts, or choose a smaller batch size."
+    return tell("no-batches", what, advice, fix)
 
 
-def no_rows(empty: Value, scene: Scene) -> Diagnosis:
+def no_rows(empty: Value) -> Diagnosis:
     what = f"{empty.called('the input')} has 0 rows, so there is no batch to work on."
     advice = "look at the slice or filter that made it: it may start past the last row."
     return tell("no-batches", what, advice, Fix(f"print({empty.name or 'features'}.shape)"))
@@ -63,11 +59,9 @@ def no_rows(empty: Value, scene: Scene) -> Diagnosis:
 def empty_dataset(dataset: Value, scene: Scene) -> Diagnosis:
     what = f"{dataset.called('the dataset')} gives no batch at all."
     advice = "with fewer rows than one batch, `drop_remainder=True` drops them all. So can `skip`."
-    fix = Fix("dataset = rows.batch(batch_size, drop_remainder=False)")
-    for code in scene.written("drop_remainder"):
-        if isinstance(code.node, ast.keyword) and code.node.arg == "drop_remainder":
-            fix = exchange((code, "drop_remainder=False"))
-            break
+    fix = Fix("print(len(dataset))  # after each step of the pipeline, to see which empties it")
+    if code := next(scene.keywords("drop_remainder"), None):
+        fix = exchange((code, "drop_remainder=False"))
     return tell("no-batches", what, advice, fix)
 
 

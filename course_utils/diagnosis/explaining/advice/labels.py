@@ -9,13 +9,14 @@ from ..facts.contents import cells
 from ..facts.objects import Shape, dtype_of, is_a, is_number
 from ..facts.scene import Scene
 from ..facts.source import Fix
+from .declarations import resize_last_layer
 from .writing import aligned, count, rewrite, tell
 
 _SPARSE = r"[Ss]parse|ndim - 1|rank - 1|up until the last|except for the last|same first dimension"
 
 
 def fed_in_another_form(clash: Clash, scene: Scene) -> Diagnosis:
-    return _convert(clash.wanted, clash.given, clash.culprit, clash.receiver)
+    return _convert(clash.wanted, clash.given, clash.culprit, clash.receiver, scene)
 
 
 def label_shape(labels: Shape, outputs: Shape, culprit: Value, scene: Scene) -> Diagnosis | None:
@@ -32,7 +33,7 @@ def label_shape(labels: Shape, outputs: Shape, culprit: Value, scene: Scene) -> 
         return tell(
             "label-shape", what, advice, Fix("keras.layers.Flatten(),"), aligned(wanted, labels)
         )
-    return _convert(wanted, labels, culprit, "the loss") if wanted != labels else None
+    return _convert(wanted, labels, culprit, "the loss", scene) if wanted != labels else None
 
 
 def label_range(label: int, classes: int, culprit: Value, scene: Scene) -> Diagnosis:
@@ -59,20 +60,20 @@ def label_range(label: int, classes: int, culprit: Value, scene: Scene) -> Diagn
         advice = (
             f"give each class an output, {needed} or more. If the labels count from 1, subtract 1."
         )
-        fix = Fix(f"keras.layers.Dense({needed})")
+        fix = resize_last_layer(classes, needed, scene)
         if "out of bounds" in scene.message:
             fix = Fix(f"keras.utils.to_categorical({culprit.name or 'labels'}, {needed})")
     return tell("label-range", what, advice, fix)
 
 
-def _convert(wanted: Shape, given: Shape, culprit: Value, receiver: str) -> Diagnosis:
+def _convert(wanted: Shape, given: Shape, culprit: Value, receiver: str, scene: Scene) -> Diagnosis:
     what = (
-        f"{receiver} takes labels of shape {wanted}, but {culprit.called('the batch')} has {given}."
+        f"{receiver} takes labels of shape {wanted}, but {culprit.called('the data')} has {given}."
     )
     width, given_width = (shape[-1] or 1 if len(shape) > 1 else 1 for shape in (wanted, given))
-    is_tensor = is_a(culprit.value, "Tensor")
-    if is_a(culprit.value, "DatasetV2"):
-        culprit = Value()
+    dataset = scene.model_call.argument(0, "x")
+    in_dataset = is_a(dataset.value, "DatasetV2")
+    is_tensor = in_dataset or is_a(culprit.value, "Tensor") or scene.went_through("autograph")
     if width == given_width:
         advice = "these are the right numbers in another arrangement. Reshape them."
         template = f"{'tf' if is_tensor else 'np'}.reshape({{}}, {[-1, *wanted[1:]]})"
@@ -82,6 +83,8 @@ def _convert(wanted: Shape, given: Shape, culprit: Value, receiver: str) -> Diag
             "of the loss, which takes class numbers."
         )
         template = f"keras.utils.to_categorical({{}}, {width})"
+        if is_tensor:
+            template = f"tf.one_hot(tf.reshape(tf.cast({{}}, tf.int32), [-1]), {width})"
     elif len(wanted) < len(given):
         advice = "turn each one-hot row (a 1 among zeros) back into its class number."
         template = f"{'tf' if is_tensor else 'np'}.argmax({{}}, axis=-1)"
@@ -89,9 +92,11 @@ def _convert(wanted: Shape, given: Shape, culprit: Value, receiver: str) -> Diag
         advice = (
             f"give the model one output for each column of the labels: {given_width}, not {width}."
         )
-        fix = Fix(f"keras.layers.Dense({given_width})")
+        fix = resize_last_layer(width, given_width, scene)
         return tell("label-shape", what, advice, fix, aligned(wanted, given))
     fix = rewrite(culprit, template, "labels")
+    if in_dataset:
+        fix = rewrite(dataset, f"{{}}.map(lambda x, y: (x, {template.replace('{}', 'y')}))")
     return tell("label-shape", what, advice, fix, aligned(wanted, given))
 
 

@@ -4,7 +4,7 @@ import ast
 
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
-from ..facts.objects import is_a, is_list
+from ..facts.objects import is_a
 from ..facts.roles import named_like_labels
 from ..facts.scene import Scene
 from ..facts.source import Fix, exchange
@@ -20,56 +20,38 @@ _TYPE_NAMES = {
 
 
 def not_a_dataset(owner: Value, type_name: str, attribute: str, scene: Scene) -> Diagnosis:
-    short = type_name.rpartition(".")[2]
-    thing = _TYPE_NAMES.get(
-        short, "a `tf.data` dataset" if short.endswith("Dataset") else f"a `{short}`"
-    )
-    what = (
-        f"{owner.called('this')} is {'a module' if '.datasets.' in type_name else thing}. `.{attribute}` belonged to the container "
-        "in which TensorFlow 1's tutorials kept their digits."
-    )
+    short, subject = type_name.rpartition(".")[2], owner.called("this")
     if short == "DataSets":
-        what = f"{owner.called('this')} holds three parts, and `.{attribute}` belongs to each part."
+        what = f"{subject} holds three parts, and `.{attribute}` belongs to each part."
         return tell("not-a-dataset", what, "name the part.", rewrite(owner, "{}.train", "data"))
+    thing = "a module" if ".datasets." in type_name else _TYPE_NAMES.get(short, f"a `{short}`")
+    what = (
+        f"{subject} is {'a `tf.data` dataset' if short.endswith('Dataset') else thing}. "
+        f"`.{attribute}` belonged to the container in which TensorFlow 1's tutorials kept their data."
+    )
     if short.endswith("Dataset"):
-        advice = "loop over a `tf.data` dataset to get its batches, and count it with `len`."
+        advice = "loop over a `tf.data` dataset to get its elements, and count them with `len`."
         name = owner.name or "dataset"
-        fix = Fix(
-            f"n_rows = len({name})  # before .batch\nfor x, y in {name}.batch(100):\n    print(x.shape)"
-        )
+        fix = Fix(f"print(len({name}))\nfor element in {name}:\n    print(element)")
         return tell("not-a-dataset", what, advice, fix)
     maker = "split" if attribute in _PARTS else "DataSet"
-    name = owner.name if owner.name.isidentifier() else "data"
-    holds_rows = (
-        is_a(owner.value, "ndarray", "DataFrame", "EagerTensor") or type(owner.value) is list
+    name = "container" if any(value.name == "data" for value in scene.variables) else "data"
+    line = exchange((owner.code, name)) if owner.code else Fix(f"{name}.{attribute}")
+    code = (
+        f"from course_utils import {maker}\n"
+        f"{name} = {maker}({_features_and_labels(owner, scene)})  # once, before any loop\n"
+        f"{line.code}"
     )
-    arguments = (
-        f"{owner.name if holds_rows and owner.name else 'features'}, {_labels_for(owner, scene)}"
-    )
-    if (
-        type(owner.value) is tuple
-        and len(owner.value) == 2
-        and owner.name
-        and not is_list(owner.value[0])
-    ):
-        arguments = f"*{owner.name}"
-    making = f"from course_utils import {maker}\n{'dataset' if holds_rows else name + 'set'} = {maker}({arguments})"
-    new_name = making.split("\n")[1].split(" ")[0]
-    fix = Fix(f"{making}\n{new_name}.{attribute}")
-    if owner.code:
-        line = exchange((owner.code, new_name))
-        fix = Fix(f"{making}  # once, before any loop\n{line.code}", line.replaces)
-    return tell("not-a-dataset", what, "put features and labels into such a container.", fix)
+    advice = "put your features and labels into such a container."
+    return tell("not-a-dataset", what, advice, Fix(code, line.replaces))
 
 
 def removed_name(name: str, scene: Scene) -> Diagnosis:
-    family = name if name in TODAY else name.partition(".")[0]
+    family = next((known for known in TODAY if f"{name}.".startswith(f"{known}.")), name)
     shown = f"tensorflow.{name}" if "No module" in scene.message else f"tf.{name}"
     today = TODAY.get(family, "")
     failing = (
-        scene.call.code
-        if scene.call.code and isinstance(scene.call.code.node, ast.Attribute)
-        else None
+        scene.call.code if scene.call.code and scene.call.code.text.endswith(f".{name}") else None
     )
     if family in NOT_IN_COMPAT_V1 and name not in RENAMED:
         what = f"`{shown}` was removed in TensorFlow 2, and `tf.compat.v1` cannot bring it back."
@@ -84,7 +66,7 @@ def removed_name(name: str, scene: Scene) -> Diagnosis:
         "`with tf.Graph().as_default():`."
     )
     old = exchange((failing, f"tf.compat.v1.{name}")) if failing else Fix(f"tf.compat.v1.{name}")
-    today = today or "build the model from keras.layers, and train it with model.fit"
+    today = today or f"look up tf.compat.v1.{name} in TensorFlow's manual for its successor"
     return tell("tf1-api", what, advice, Fix(f"{old.code}\n# Today's way: {today}", old.replaces))
 
 
@@ -136,10 +118,10 @@ def unfed(tensor: str, holder: Value, scene: Scene) -> Diagnosis:
     return tell("unfed-placeholder", what, f"feed it too, with your data as `{name}_value`.", fix)
 
 
-def _labels_for(features: Value, scene: Scene) -> str:
-    fitting = (
-        v
-        for v in scene.variables
-        if v.rows and v.rows == features.rows and v.value is not features.value
-    )
-    return next((v.name for v in fitting if named_like_labels(v.name)), "labels")
+def _features_and_labels(owner: Value, scene: Scene) -> str:
+    if owner.name and type(owner.value) is tuple and len(owner.value) == 2:
+        return f"*{owner.name}[0]" if type(owner.value[0]) is tuple else f"*{owner.name}"
+    if not owner.name or not owner.rows or is_a(owner.value, "SymbolicTensor"):
+        return "features, labels"
+    fitting = [v.name for v in scene.variables if v.rows == owner.rows and v.name != owner.name]
+    return f"{owner.name}, {next(filter(named_like_labels, fitting), 'labels')}"

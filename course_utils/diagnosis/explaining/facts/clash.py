@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from .calls import Value
+from .messages import entry_shape
 from .objects import Shape, is_a, is_array
-from .roles import holds_labels, input_shape, named_like_labels
+from .roles import batch_shape, holds_labels, input_shape, named_like_labels
 from .scene import Scene
 
 _TAKES_ALL_ROWS = ("fit", "evaluate", "predict")
@@ -17,6 +18,7 @@ class Clash:
     receiver: str = "the model"
     culprit: Value = field(default_factory=Value)  # what was passed
     labels: Value = field(default_factory=Value)  # what was passed beside it, to `fit`
+    weights: Value = field(default_factory=Value)  # what it was multiplied by
     is_labels: bool = False
     tensor: str = ""
     slot_name: str = ""  # the variable that holds the placeholder
@@ -63,11 +65,15 @@ def _from_model_call(clash: Clash, scene: Scene) -> Clash:
     call = scene.model_call
     clash.receiver = call.owner.called("the model")
     pairs = [[call.argument(0, "x", "inputs"), call.argument(1, "y")]]
-    pairs += [call.parts(call.argument(99, "validation_data"))]
-    for features, labels, *_ in (pair for pair in pairs if len(pair) > 1):
+    validation = call.keywords.get("validation_data", Value())
+    pairs += [call.parts(validation) or [validation, Value()]]
+    for features, labels, *_ in (pair for pair in pairs if len(pair) > 1 and pair[0].known):
         shape = features.shape
-        if is_a(features.value, "DatasetV2", "PyDataset") or not shape:
-            clash.culprit = features
+        if not shape:
+            batch = batch_shape(features.value) or entry_shape(scene.message) or clash.given
+            if fits(batch[1:], clash.given[1:]):
+                clash.culprit = features
+                break
         elif is_array(features.value) and fits(shape[1:], clash.given[1:]):
             # Keras has cut the first axis into batches, so the message's first number misleads.
             if shape == clash.given or call.name in _TAKES_ALL_ROWS:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from .objects import Shape, is_a, is_array, is_list, is_number, shape_of
+from .objects import Shape, dtype_of, is_a, is_array, is_list, is_number, shape_of
 
 _MOST_ROWS = 3_000
 _MOST_CELLS = 3_000
@@ -69,6 +69,13 @@ def row_shapes(data: Any) -> dict[Shape, int]:
         for position in [*range(len(data))[:_MOST_ROWS], *range(len(data))[-1:]]:
             shapes.setdefault(shape_of(data[position]) or (), position)
     return shapes
+
+
+def is_mixed(data: Any) -> bool:
+    """An array of Python objects, or a table that would become one."""
+    if is_array(data) and is_a(data, "DataFrame"):
+        return bool({dtype.kind for dtype in data.dtypes.iloc[:_MOST_CELLS]} - {*"iuf"})
+    return dtype_of(data) in ("object", "category")
 
 
 def holds_numbers(data: Any) -> bool:

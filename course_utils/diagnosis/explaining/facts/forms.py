@@ -94,6 +94,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         r"In\[0\] and In\[1\] has different ndims: <left> vs\. <right>",
         r"= (?:Batch)?MatMul\w*\[.{0,300}? with input shapes: <left>, <right>",
         r"shapes <left> and <right> not aligned",
+        r"`a` passed to `tf.linalg.matmul` must be at least rank 2. Received `a` with shape <left>",
         r"matmul: Input operand 1 has a mismatch|In\[0\] (?:is not a matrix|ndims must be >= 2)",
     ],
     s.FailedReshape: [
@@ -118,6 +119,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         r"Op has type <given> that does not match (?:expected )?type (?:of )?<wanted>",
         r"conversion requested dtype <wanted> for Tensor with dtype <given>",
         r"cast TensorSpec\(.{0,60}?dtype=tf\.<given>,.{0,60}? to TensorSpec\(.{0,60}?dtype=tf\.<wanted>,",
+        (r"Could not find device for node: .{0,80}?\[T=DT_<given>,", {"wanted": "float32"}),
         r"must have the same dtype, got tf\.<wanted> != tf\.<given>",
         r"Op have types \[<wanted>, <given>\] that don't all match",
         r"Value for attr '\w+' of <given> is not in the list of allowed values: (?P<wanted>[\w, ]+)",
@@ -129,6 +131,10 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         r"module '<module>' has no attribute '<name>'",
         r"cannot import name '<name>' from '<module>'",
         r"No module named '<name>'",
+        (
+            r"Dataset' object has no attribute '(?P<name>make_\w+_iterator)'",
+            {"module": "tensorflow.data"},
+        ),
         r"unexpected keyword argument '(?P<name>keep_prob|keep_dims|reduction_indices)'",
         (r"`<name>` is not available with Keras 3", {"module": "tensorflow.layers"}),
     ],
@@ -139,6 +145,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
     s.MissingAttribute: [
         r"'<owner>' object has no attribute '<attribute>'",
         r"module '<owner>' has no attribute '<attribute>'",
+        (r"^AttributeError: <attribute>$", {"owner": "Bunch"}),  # scikit-learn's data sets
     ],
     s.UsedAsArray: [
         r"'list' object has no attribute '(?P<attribute>shape|reshape|astype|ndim|dtype|T)'",

@@ -35,6 +35,12 @@ def symptoms_in(message: str) -> Iterator[Symptom]:
                 yield symptom(**read, **fixed)
 
 
+def entry_shape(message: str) -> Shape | None:
+    """What the outermost model was given. Keras lists each layer's arguments, the outermost last."""
+    shapes = re.findall(r"call\(\): • \w+=tf\.Tensor\(shape=(\([\w, ]*\))", message)
+    return _read(shapes[-1], Shape) if shapes else None
+
+
 @cache
 def _compile(symptom: type[Symptom], pattern: str) -> re.Pattern[str]:
     for name, kind in symptom.__annotations__.items():

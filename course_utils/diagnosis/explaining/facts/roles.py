@@ -3,7 +3,9 @@
 import re
 from typing import Any
 
+from .calls import Value
 from .objects import Shape, is_a, stored
+from .scene import Scene
 
 _LABEL_WORDS = {"y", "ys", "yb", "label", "labels", "target", "targets", "truth", "classes"}
 _FEATURE_WORDS = {"x", "xs", "xb", "features", "rows", "row", "inputs", "images", "batch", "data"}
@@ -31,6 +33,23 @@ def named_like_weights(*names: str) -> bool:
     return bool(words_in(*names) & _WEIGHT_WORDS)
 
 
+def named_like_batch_size(name: str) -> bool:
+    return words_in(name) in ({"batch"}, {"bs"}, {"batchsize"}) or words_in(name) >= {
+        "batch",
+        "size",
+    }
+
+
+def is_layer_output(value: Value, scene: Scene) -> bool:
+    """Whether this came out of an earlier layer, and so is not the student's data."""
+    if is_a(value.value, "SymbolicTensor"):
+        before = _reachable([value.value.op], lambda op: [tensor.op for tensor in op.inputs])
+        return any(op.type.startswith(_LAYER_OPS) for op in before)
+    made_by = scene.definition(value.name) or value.code
+    is_computed = made_by and re.search(r"@|matmul|dot\(|relu|tanh|sigmoid", made_by.text)
+    return bool(is_computed or words_in(value.name) & {"hidden", "h", "layer"})
+
+
 def holds_labels(placeholder: Any) -> bool | None:
     """Features flow into a layer, while labels meet what comes out of one. None if neither."""
     if not is_a(placeholder, "SymbolicTensor"):
@@ -56,6 +75,17 @@ def input_shape(model: Any) -> Shape | None:
 
 def takes_several_inputs(model: Any) -> bool:
     return len(_inputs(model)) > 1 or not is_a(model, "Model", "Dense", "BaseConv", "RNN")
+
+
+def batch_shape(dataset: Any) -> Shape | None:
+    """The shape of the features that a `tf.data` dataset gives."""
+    spec = dataset.element_spec if is_a(dataset, "DatasetV2") else None
+    spec = spec[0] if type(spec) is tuple else spec
+    return (
+        tuple(spec.shape)
+        if spec and is_a(spec, "TensorSpec") and spec.shape.rank is not None
+        else None
+    )
 
 
 def is_empty_dataset(value: Any) -> bool:

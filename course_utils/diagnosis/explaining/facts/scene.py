@@ -60,21 +60,27 @@ class Scene:
         """What was passed in the failing calls, then whatever else the failing line names."""
         calls = [self.model_call, *self.calls]
         passed = [argument for call in calls for argument in call.arguments()]
-        named = [value for value in self.variables if value.name in self.words]
-        return [*passed, self.call.owner, *named]
+        return [*passed, self.call.owner, *self.named]
 
     @cached_property
     def variables(self) -> list[Value]:
-        names: dict[str, Any] = {}
-        for call in self.calls:
-            names |= {name: value for name, value in call.names.items() if name not in names}
-        return [Value(value, name) for name, value in names.items()]
+        return [Value(value, name) for name, value in self._all_names.items()]
+
+    @cached_property
+    def named(self) -> list[Value]:
+        """The variables on the failing line, in its order."""
+        names = self._all_names
+        return [Value(names[word], word) for word in dict.fromkeys(self.words) if word in names]
+
+    @cached_property
+    def _all_names(self) -> dict[str, Any]:
+        return {name: value for call in self.calls[::-1] for name, value in call.names.items()}
 
     def name_of(self, value: Any) -> str:
         return next((held.name for held in self.variables if held.value is value), "")
 
     def peek(self, node: ast.AST) -> Any:
-        return peek(node, {value.name: value.value for value in self.variables})
+        return peek(node, self._all_names)
 
     def went_through(self, pattern: str) -> bool:
         """Whether the error came through a library module or function with such a name."""
@@ -103,6 +109,10 @@ class Scene:
     def calls_of(self, *functions: str) -> Iterator[Code]:
         for function in functions:
             yield from (code for code in self.written(function) if called(code.node) == function)
+
+    def keywords(self, name: str) -> Iterator[Code]:
+        """Each `name=...` in a call."""
+        return (code for code in self.written(name) if getattr(code.node, "arg", "") == name)
 
     def definition(self, name: str) -> Code | None:
         """The expression that was last assigned to this name."""

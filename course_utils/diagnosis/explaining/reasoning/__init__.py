@@ -6,7 +6,7 @@ from typing import Any
 from ..diagnosis import Diagnosis
 from ..facts import symptoms
 from ..facts.scene import Scene
-from . import contents, counts, labels, names, operations, shapes
+from . import contents, counts, emptiness, labels, names, operations, shapes
 
 _RULES: dict[type[symptoms.Symptom], Callable[[Any, Scene], Diagnosis | None]] = {
     symptoms.WrongShape: shapes.wrong_shape,
@@ -19,7 +19,7 @@ _RULES: dict[type[symptoms.Symptom], Callable[[Any, Scene], Diagnosis | None]] =
     symptoms.FailedLoss: labels.failed_loss,
     symptoms.OutOfRange: labels.out_of_range,
     symptoms.UnequalCounts: counts.unequal_counts,
-    symptoms.NothingDone: counts.nothing_done,
+    symptoms.NothingDone: emptiness.nothing_done,
     symptoms.Unconvertible: contents.unconvertible,
     symptoms.UsedAsArray: contents.used_as_array,
     symptoms.Unfed: names.unfed,

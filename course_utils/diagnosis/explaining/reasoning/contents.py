@@ -1,12 +1,14 @@
 """The data could not become one array of numbers. Only a look inside it shows why."""
 
+import re
+
 from ..advice import contents as advice
 from ..advice import shapes as shape_advice
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash, fits
-from ..facts.contents import Text, holds_numbers, row_shapes, text_in
-from ..facts.objects import Shape, dtype_of, is_a, is_array, is_list, shape_of
+from ..facts.contents import Text, holds_numbers, is_mixed, row_shapes, text_in
+from ..facts.objects import Shape, is_a, is_array, is_list, shape_of
 from ..facts.roles import takes_several_inputs
 from ..facts.scene import Scene
 from ..facts.symptoms import Unconvertible, UsedAsArray
@@ -15,13 +17,15 @@ _DATA_LIBRARIES = r"keras|tensorflow|sklearn|pandas|numpy"
 
 
 def unconvertible(symptom: Unconvertible, scene: Scene) -> Diagnosis | None:
-    if scene.call.name in ("float", "int") or {"float", "int"} >= {*scene.words[:1]} > set():
-        return None
+    if scene.call.name in ("float", "int"):
+        return None  # one value, which need not be data at all
     for value in scene.suspects:
         if diagnosis := _look_inside(value, symptom, scene):
             return diagnosis
     call = scene.model_call
-    lists = [value for value in call.arguments() if _is_list_of_rows(value)]
+    passed = [call.argument(0, "x", "inputs"), call.argument(1, "y")]
+    passed += call.parts(call.keywords.get("validation_data", Value()))
+    lists = [value for value in passed if _is_list_of_rows(value)]
     if lists and not takes_several_inputs(call.owner.value):
         return advice.python_list(lists, scene)
     return _from_the_message(symptom, scene)
@@ -50,14 +54,13 @@ def _look_inside(value: Value, symptom: Unconvertible, scene: Scene) -> Diagnosi
         return advice.ragged_rows(value, shapes, scene)
     if symptom.blames == "ragged-rows":
         is_column_of_rows = is_array(data) and len(shapes) == 1 and () not in shapes
-        return advice.column_of_lists(value, scene) if is_column_of_rows else None
+        return advice.column_of_lists(value) if is_column_of_rows else None
     if (text := text_in(data)) and (
         is_array(data) or len(value.shape or ()) > 1 or _is_passed(value, scene)
     ):
-        return advice.non_numeric(value, text, scene)
-    holds_objects = is_a(data, "ndarray") and dtype_of(data) == "object" and shapes.keys() <= {()}
-    if holds_objects and "object" in scene.message.lower():
-        return advice.object_array(value, scene)
+        return advice.non_numeric(value, text)
+    if is_mixed(data) and shapes.keys() <= {()} and re.search("object|category", scene.message):
+        return advice.object_array(value)
     return None
 
 
@@ -72,7 +75,9 @@ def _from_the_message(symptom: Unconvertible, scene: Scene) -> Diagnosis | None:
         symptom.blames == "non-numeric" or symptom.text and scene.went_through(_DATA_LIBRARIES)
     )
     if is_text and not is_whole_line:
-        return advice.non_numeric(Value(), Text(symptom.text, [], False), scene)
+        is_header = " at row 0," in scene.message
+        text = Text(symptom.text, [], False)
+        return advice.header_line(text, scene) if is_header else advice.non_numeric(Value(), text)
     return None
 
 

@@ -1,14 +1,16 @@
 """The labels met the model's outputs, and did not fit."""
 
+import ast
 import re
 
 from ..advice import counts as count_advice
 from ..advice import labels as advice
+from ..advice import shapes as shape_advice
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import fits
-from ..facts.objects import Shape, is_array
-from ..facts.roles import holds_labels, named_like_labels
+from ..facts.objects import Shape, is_a, is_array
+from ..facts.roles import holds_labels, named_like_batch_size, named_like_labels
 from ..facts.scene import Scene
 from ..facts.symptoms import FailedArithmetic, FailedLoss, OutOfRange
 
@@ -44,7 +46,7 @@ def failed_arithmetic(symptom: FailedArithmetic, scene: Scene) -> Diagnosis | No
         if is_labels and value.shape in (left, right):
             outputs = right if value.shape == left else left
             return failed_loss(FailedLoss(value.shape, outputs), scene)
-    return None
+    return _made_for_a_full_batch(left, right, scene)
 
 
 def out_of_range(symptom: OutOfRange, scene: Scene) -> Diagnosis | None:
@@ -52,8 +54,10 @@ def out_of_range(symptom: OutOfRange, scene: Scene) -> Diagnosis | None:
         culprit = _labels_in(scene, None)
     elif scene.went_through("to_categorical"):
         culprit = scene.call.argument(0, "x")
-    elif {"eye", "identity"} & {*scene.words} and is_array(scene.call.argument(1).value):
-        culprit = scene.call.argument(1)
+    elif {"eye", "identity"} & {*scene.words} and "axis 0" in scene.message:
+        culprit = next((v for v in scene.suspects if len(v.shape or ()) == 1), Value())
+        if not culprit.known:
+            return None
     else:
         return None
     return advice.label_range(symptom.label, symptom.classes, culprit, scene)
@@ -62,8 +66,27 @@ def out_of_range(symptom: OutOfRange, scene: Scene) -> Diagnosis | None:
 def _labels_in(scene: Scene, shape: Shape | None) -> Value:
     if scene.model_call.name in ("fit", "evaluate", "train_on_batch", "test_on_batch"):
         return scene.model_call.argument(1, "y")
-    if scene.went_through(r"keras.*\.(losses|metrics)|cross_entropy"):
-        return scene.call.argument(0, "labels", "y_true")
+    if re.search("entropy|losses|metrics", " ".join(scene.words), re.IGNORECASE) or is_a(
+        scene.call.owner.value, "Loss", "Metric"
+    ):
+        by_keyword = (scene.call.keywords.get(word) for word in ("labels", "y_true"))
+        if (labels := next(filter(None, by_keyword), scene.call.argument(0))).shape:
+            return labels
     arrays = [value for value in scene.suspects if value.shape]
-    labels = [v for v in arrays if holds_labels(v.key) or named_like_labels(v.name)]
-    return next(iter(labels or [v for v in arrays if v.shape == shape]), Value())
+    likely = [v for v in arrays if holds_labels(v.key) or named_like_labels(v.name)]
+    return next(iter(likely or [v for v in arrays if v.shape == shape]), Value())
+
+
+def _made_for_a_full_batch(left: Shape, right: Shape, scene: Scene) -> Diagnosis | None:
+    """Such as noise of shape `[batch_size, 3]`, added to the short last batch."""
+    if not left or not right or left[1:] != right[1:] or not left[0] or not right[0]:
+        return None
+    makers = [scene.call.code, *(scene.definition(value.name) for value in scene.named)]
+    for code in (piece for maker in makers if maker for piece in maker.walk()):
+        match code.node:
+            case ast.List([ast.Name(name) as size, *_]) | ast.Tuple([ast.Name(name) as size, *_]):
+                if named_like_batch_size(name) and scene.peek(size) == max(left[0], right[0]):
+                    short, full = sorted([left, right], key=lambda shape: shape[0] or 0)
+                    batch = next((v for v in scene.suspects if v.shape == short), Value())
+                    return shape_advice.made_for_a_full_batch(full, short, batch, code.at(size))
+    return None

@@ -22,7 +22,10 @@ def missing_attribute(symptom: MissingAttribute, scene: Scene) -> Diagnosis | No
     held = scene.error.obj if isinstance(scene.error, AttributeError) else None
     owner = scene.call.owner if scene.call.owner.known else Value(held, scene.name_of(held))
     if symptom.owner in ("list", "tuple", "dict"):
-        is_data = _holds_data(owner.value) or scene.pasted and symptom.attribute in _CONTAINER_NAMES
+        is_telling = symptom.attribute in _CONTAINER_NAMES and symptom.owner != "dict"
+        is_data = is_telling if scene.pasted else _holds_data(owner.value)
+    elif symptom.owner == "Bunch":
+        is_data = scene.went_through("sklearn")
     elif symptom.owner in ("DataFrame", "Series"):
         is_data = symptom.attribute in _CONTAINER_NAMES - {"images"}  # others may be columns
     else:
@@ -39,7 +42,7 @@ def missing_name(symptom: MissingName, scene: Scene) -> Diagnosis | None:
     package, _, name = path.replace("._api.v2", "").replace(".compat.v1", "").partition(".")
     if package != "tensorflow":
         return None
-    if name.split(".")[0] in ("contrib", "examples", "layers"):
+    if name.split(".")[0] in ("contrib", "examples", "layers") or name.startswith("nn.rnn_cell"):
         return advice.removed_name(name, scene)
     if ".compat.v1" not in path and (name in TODAY or _is_in_compat_v1(name)):
         return advice.removed_name(name, scene)

@@ -4,8 +4,10 @@ from math import prod
 
 from ..advice import labels as label_advice
 from ..advice import shapes as advice
+from ..advice.widths import feature_width
 from ..diagnosis import Diagnosis
 from ..facts.clash import Clash, fits, gather
+from ..facts.messages import entry_shape
 from ..facts.objects import is_a, is_array, stored
 from ..facts.roles import input_shape
 from ..facts.scene import Scene
@@ -26,12 +28,14 @@ def judge(clash: Clash, scene: Scene) -> Diagnosis | None:
     if _is_one_row(clash):
         if clash.has_a_label_per_row:
             return advice.rows_in_the_input_shape(clash, scene)
+        if scene.pasted and len(given) > 1 and "training=True" in scene.message:
+            return None  # just as often, the model's input shape holds the number of rows
         return advice.missing_batch_axis(clash)
     if not given:
         return None
     if clash.is_labels or _looks_like_labels(clash):
         return label_advice.fed_in_another_form(clash, scene)
-    return advice.feature_width(clash, scene)
+    return feature_width(clash, scene)
 
 
 def wrong_shape(symptom: WrongShape, scene: Scene) -> Diagnosis | None:
@@ -66,12 +70,12 @@ def wrong_rank(symptom: WrongRank, scene: Scene) -> Diagnosis | None:
         return None
     if clash.wanted != wanted:
         return judge(clash, scene)
-    if len(given) != symptom.rank - 1:
-        return None
+    if len(given) != symptom.rank - 1 or scene.pasted and symptom.rank == 3:
+        return None  # a recurrent layer's message is the same for three causes
     is_training = scene.call.name.startswith("fit") and is_array(clash.culprit.value)
     if is_training or clash.has_a_label_per_row or symptom.rank == 4 and given[-1] not in _CHANNELS:
         clash.wanted = (None, *given[1:], 1)
-        return advice.feature_width(clash, scene)
+        return feature_width(clash, scene)
     clash.wanted = (None, *clash.given)
     return advice.missing_batch_axis(clash)
 
@@ -79,7 +83,12 @@ def wrong_rank(symptom: WrongRank, scene: Scene) -> Diagnosis | None:
 def _is_a_fault_of_the_model(clash: Clash, scene: Scene) -> bool:
     """Layers that do not fit each other fail on symbolic shapes, or on shapes nobody passed."""
     if scene.pasted:
-        return clash.given[0] is None
+        entry = entry_shape(scene.message) or clash.given
+        return (
+            clash.given[0] is None
+            and not entry_shape(scene.message)
+            or entry[1:] != clash.given[1:]
+        )
     return not clash.culprit.known or is_a(clash.culprit.value, "KerasTensor", "Layer")
 
 
