@@ -24,7 +24,7 @@ def python_list(lists: list[Value], scene: Scene) -> Diagnosis:
 
 
 def column_of_lists(column: Value) -> Diagnosis:
-    what = f"each cell of {column.called('the data')} holds a whole list, so it is not one table of numbers."
+    what = f"each cell of {column.called('the data')} holds a whole list, not a number."
     return tell(
         "python-list", what, "stack the cells into one array.", rewrite(column, "np.stack({})")
     )
@@ -99,7 +99,7 @@ def header_line(text: Text, scene: Scene) -> Diagnosis:
 
 def object_array(data: Value) -> Diagnosis:
     what = (
-        f"{data.called('the data')} has dtype `object`: it holds Python objects, not plain numbers. "
+        f"{data.called('the data')} has dtype `object`: Python objects, not plain numbers. "
         "A table that mixes True and False, categories or None with numbers gives such an array."
     )
     return tell("non-numeric", what, "convert it.", rewrite(data, '{}.astype("float32")'))

@@ -18,7 +18,7 @@ def row_count(
     )
     advice = (
         "find the step that cut or filtered only one of the two (a slice, a split, a header line), "
-        "and do the same to both. Cutting the longer one at random would pair rows with wrong labels."
+        "and do the same to both. Just cutting the longer one may pair rows with wrong labels."
     )
     fix = Fix("features, labels = all_features[chosen], all_labels[chosen]")
     if unpacking := _split_unpacked_wrongly(features, labels, scene):

@@ -21,6 +21,9 @@ def redeclare(clash: Clash, shape: Shape, scene: Scene) -> Fix:
     if clash.receiver in ("the function", "the dataset's signature"):
         found = _swap([*scene.calls_of("TensorSpec")], clash.wanted, whole, scene)
         return found or Fix(f"tf.TensorSpec({whole}, tf.float32)")
+    if clash.receiver == "the shape check":
+        found = _swap([*scene.calls_of("ensure_shape")], clash.wanted, whole, scene)
+        return found or Fix(f"tf.ensure_shape(batch, {whole})")
     if clash.weights.shape:
         own, new = scene.definition(clash.weights.name), (shape[-1], *clash.weights.shape[1:])
         found = _swap([own] if own else [], clash.weights.shape, new, scene)

@@ -38,8 +38,8 @@ def label_shape(labels: Shape, outputs: Shape, culprit: Value, scene: Scene) -> 
 
 def label_range(label: int, classes: int, culprit: Value, scene: Scene) -> Diagnosis:
     what = (
-        f"{culprit.called('the data')} holds the label {label}, but with {count(classes, 'output')} "
-        f"the labels must run from 0 to {classes - 1}."
+        f"{culprit.called('the data')} holds the label {label}, "
+        f"but with {count(classes, 'output')} the labels must run from 0 to {classes - 1}."
     )
     seen = {cell for cell in cells(culprit.value) if is_number(cell)}
     if classes == 1:

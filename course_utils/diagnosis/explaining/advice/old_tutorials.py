@@ -27,7 +27,7 @@ def not_a_dataset(owner: Value, type_name: str, attribute: str, scene: Scene) ->
     thing = "a module" if ".datasets." in type_name else _TYPE_NAMES.get(short, f"a `{short}`")
     what = (
         f"{subject} is {'a `tf.data` dataset' if short.endswith('Dataset') else thing}. "
-        f"`.{attribute}` belonged to the container in which TensorFlow 1's tutorials kept their data."
+        f"`.{attribute}` belonged to the data container of TensorFlow 1's tutorials."
     )
     if short.endswith("Dataset"):
         advice = "loop over a `tf.data` dataset to get its elements, and count them with `len`."
@@ -66,6 +66,8 @@ def removed_name(name: str, scene: Scene) -> Diagnosis:
         "`with tf.Graph().as_default():`."
     )
     old = exchange((failing, f"tf.compat.v1.{name}")) if failing else Fix(f"tf.compat.v1.{name}")
+    if name.startswith(("losses.", "metrics.")):
+        today = f"the classes in keras.{name.partition('.')[0]}"
     today = today or f"look up tf.compat.v1.{name} in TensorFlow's manual for its successor"
     return tell("tf1-api", what, advice, Fix(f"{old.code}\n# Today's way: {today}", old.replaces))
 
@@ -82,20 +84,29 @@ def renamed_keyword(keyword: str, scene: Scene) -> Diagnosis:
 
 
 def needs_graph() -> Diagnosis:
-    what = "placeholders and sessions need a graph, but TensorFlow 2 runs each line at once."
-    advice = (
-        "build and run the old code inside a graph. Today's way needs neither: `model(features)`."
+    what = (
+        "placeholders, sessions and `minimize` need a graph, but TensorFlow 2 runs lines at once."
     )
-    fix = Fix(
-        "with tf.Graph().as_default():\n    x = tf.compat.v1.placeholder(tf.float32)  # and all the rest"
-    )
+    advice = "build and run all of the old code inside a graph. Today's way is `model(features)`."
+    fix = Fix("with tf.Graph().as_default():\n    x = tf.compat.v1.placeholder(tf.float32)")
     return tell("tf1-api", what, advice, fix)
+
+
+def eval_of_a_tensor(scene: Scene) -> Diagnosis:
+    what = "`eval` belongs in a `tf.compat.v1` session. Today a tensor already has its value."
+    call, fix = scene.call, Fix("tensor.numpy()")
+    if call.code and call.owner.code:
+        fix = exchange((call.code, f"{call.owner.code.text}.numpy()"))
+    return tell("tf1-api", what, "ask for that value.", fix)
 
 
 def unfed(tensor: str, holder: Value, scene: Scene) -> Diagnosis:
     name = holder.name or "placeholder"
     known_as = f" (your `{holder.name}`)" if holder.name not in ("", tensor) else ""
-    what = f"what you asked for depends on the placeholder '{tensor}'{known_as}, and the feed has no value for it."
+    what = (
+        f"what you asked for depends on the placeholder '{tensor}'{known_as}, "
+        "and the feed has no value for it."
+    )
     if not holder.name and not scene.pasted:
         what += " No variable holds it any more: did a cell that makes placeholders run twice?"
     entry, call = f"{name}: {name}_value", scene.call

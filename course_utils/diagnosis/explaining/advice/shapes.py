@@ -7,7 +7,7 @@ from ..facts.calls import Value
 from ..facts.clash import Clash
 from ..facts.objects import Shape, is_a, is_list
 from ..facts.scene import Scene
-from ..facts.source import Code, Fix, called, exchange
+from ..facts.source import Code, Fix, called, exchange, sizes_in
 from .declarations import redeclare
 from .writing import aligned, count, rewrite, sizes, tell
 
@@ -58,7 +58,7 @@ def stateful_batch(clash: Clash, scene: Scene) -> Diagnosis:
 
 def rows_in_the_input_shape(clash: Clash, scene: Scene) -> Diagnosis:
     what = (
-        f"{clash.receiver} was given the shape of all {clash.given[0]} rows as the shape of one row. "
+        f"{clash.receiver} takes the shape of all {clash.given[0]} rows for that of one row. "
         "Keras adds the axis for the rows by itself."
     )
     fix = redeclare(clash, (None, *clash.given[1:]), scene)
@@ -100,7 +100,7 @@ def extra_batch_axis(clash: Clash, scene: Scene) -> Diagnosis:
     advice, fix = "join them, or pass one batch at a time.", rewrite(culprit, "np.concatenate({})")
     node = culprit.code.node if culprit.code else None
     if is_a(culprit.value, "DatasetV2"):
-        what = f"{culprit.called('the dataset')} was batched twice, so each element is a batch of batches."
+        what = f"{culprit.called('the dataset')} was batched twice: it gives batches of batches."
         advice, fix = "batch only once.", rewrite(culprit, "{}.unbatch()", "dataset")
         if culprit.code and isinstance(node, ast.Call) and called(node) == "batch":
             fix = exchange((culprit.code, culprit.code.at(vars(node.func)["value"]).text))
@@ -113,12 +113,3 @@ def extra_batch_axis(clash: Clash, scene: Scene) -> Diagnosis:
         advice, fix = "pass one batch at a time, such as the first.", rewrite(culprit, "{}[0]")
     table = aligned(clash.wanted, clash.given, from_the_right=True)
     return tell("extra-batch-axis", what, advice, fix, table)
-
-
-def sizes_in(reshape: ast.AST) -> list[ast.expr]:
-    """The sizes in `tf.reshape(x, [8, 5])`, `x.reshape((8, 5))` or `x.reshape(8, 5)`."""
-    if not isinstance(reshape, ast.Call):
-        return []
-    arguments = [*reshape.args, *(keyword.value for keyword in reshape.keywords)]
-    listed = [node.elts for node in arguments if isinstance(node, ast.List | ast.Tuple)]
-    return listed[-1] if listed else reshape.args

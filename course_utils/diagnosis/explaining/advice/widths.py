@@ -3,6 +3,7 @@
 from math import prod
 
 from ..diagnosis import Diagnosis
+from ..facts.calls import Value
 from ..facts.clash import Clash
 from ..facts.objects import Shape, is_a
 from ..facts.scene import Scene
@@ -20,6 +21,17 @@ def feature_width(clash: Clash, scene: Scene) -> Diagnosis:
         what += " (If this placeholder takes labels, then it is their width that differs.)"
     advice, fix = _rearrange(clash, scene) or _change_the_columns(clash, scene)
     return tell("feature-width", what, advice, fix, aligned(clash.wanted, clash.given))
+
+
+def reshape_of_other_rows(shape: Shape, batch: Value) -> Diagnosis:
+    wanted, given = (None, *shape[1:]), batch.shape or ()
+    what = (
+        f"the reshape makes rows of {count(_size(wanted), 'number')}, "
+        f"but {batch.called('the input')} has rows of {_size(given)}."
+    )
+    advice = f"look for a column that was added or dropped, or use sizes that hold {_size(given)}."
+    fix = Fix(f"tf.reshape({batch.name or 'batch'}, [-1, {_size(given)}])")
+    return tell("feature-width", what, advice, fix, aligned(wanted, given))
 
 
 def _rearrange(clash: Clash, scene: Scene) -> tuple[str, Fix] | None:

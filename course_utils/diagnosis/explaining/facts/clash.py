@@ -1,11 +1,12 @@
 """The same few facts for every shape error, whether a feed, a signature or Keras raised it."""
 
+import re
 from dataclasses import dataclass, field
 
 from .calls import Value
 from .messages import entry_shape
-from .objects import Shape, is_a, is_array
-from .roles import batch_shape, holds_labels, input_shape, named_like_labels
+from .objects import Shape, is_a, is_array, is_list
+from .roles import batch_shape, has_declared_input, holds_labels, input_shape, named_like_labels
 from .scene import Scene
 
 _TAKES_ALL_ROWS = ("fit", "evaluate", "predict")
@@ -44,8 +45,29 @@ def gather(clash: Clash, scene: Scene) -> Clash:
         return _from_model_call(clash, scene)
     same = (value for value in scene.suspects if value.shape == clash.given)
     clash.culprit = next(same, Value())
-    clash.is_labels = named_like_labels(clash.culprit.name)
+    parameters = re.findall(
+        rf"(\w+): TensorSpec\(shape={re.escape(str(clash.wanted))}", scene.message
+    )
+    clash.is_labels = named_like_labels(clash.culprit.name, *parameters[:1])
     return clash
+
+
+def at_the_entrance(scene: Scene) -> Clash | None:
+    """A layer deep inside may be the one to complain, when the model itself got the wrong shape."""
+    call = scene.model_call
+    wanted, passed = input_shape(call.owner.value), call.argument(0, "x", "inputs")
+    given = passed.shape if is_array(passed.value) else batch_shape(passed.value)
+    if not wanted or not given or fits(wanted[1:], given[1:]) or is_list(passed.value):
+        return None
+    # Only a declared input fixes every axis; most layers take sequences of any length.
+    if (
+        len(wanted) == len(given)
+        and fits(wanted[-1:], given[-1:])
+        and not has_declared_input(call.owner.value)
+    ):
+        return None
+    receiver = call.owner.called("the model")
+    return Clash((None, *wanted[1:]), given, receiver, passed, call.argument(1, "y"))
 
 
 def _from_feed(clash: Clash, scene: Scene) -> Clash:

@@ -78,6 +78,10 @@ def is_mixed(data: Any) -> bool:
     return dtype_of(data) in ("object", "category")
 
 
+def is_list_of_rows(data: Any) -> bool:
+    return type(data) is list and holds_numbers(data)
+
+
 def holds_numbers(data: Any) -> bool:
     """Whether a list's first item is a number, an array, or such a list in turn."""
     for _ in range(6):

@@ -10,6 +10,7 @@ from . import symptoms as s
 
 _PLACEHOLDER = {"receiver": "the placeholder"}
 _FUNCTION = {"receiver": "the function"}
+_CHECK = {"receiver": "the shape check"}
 _TEXT, _RAGGED = {"blames": "non-numeric"}, {"blames": "ragged-rows"}
 _LIST = {"blames": "python-list"}
 
@@ -48,7 +49,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         r"input array dimensions except for the concatenation axis must match",
         (r"Unrecognized data type: x=\[", _LIST),
         (r"`validation_split` is only supported .{0,90}? \[<class '(?:float|int)'>", _LIST),
-        r"`validation_split` is only supported|Unrecognized data type|Data cardinality is ambiguous",
+        r"`validation_split` is only supported|Unrecognized data type|cardinality is ambiguous",
         r"expects 1 (?:named )?input\(s\)|structure of `inputs` doesn't match",
         r"Only input tensors may be passed as positional|Inputs to a layer should be tensors",
     ],
@@ -58,11 +59,12 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         r"labels\.shape=<labels>(?: of rank \d)? and logits\.shape=<outputs>",
         r"logits_size=<outputs> labels_size=<labels>",
         r"got logits shape <outputs> and labels shape <labels>",
-        r"`?logits`? and `?labels`? must have the same shape,? (?:received )?\(<outputs> vs <labels>",
+        r"`?logits`? and `?labels`? must have the same shape,? \w* ?\(<outputs> vs <labels>",
     ],
     s.WrongShape: [
         (
-            r"Cannot feed value of shape <given> for Tensor u?'?<tensor>'?, which has shape '?<wanted>",
+            r"Cannot feed value of shape <given> for Tensor u?'?<tensor>'?, "
+            r"which has shape '?<wanted>",
             _PLACEHOLDER,
         ),
         (
@@ -75,6 +77,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         ),
         r"Expected shape <wanted>, but input has incompatible shape <given>",
         r"expected shape=<wanted>, found shape=<given>",
+        (r"Shape of tensor \S+ <given> is not compatible with expected shape <wanted>", _CHECK),
         (
             r"Expected batch size: <wanted> - Received batch size: <given>",
             {"receiver": "the stateful layer"},
@@ -83,10 +86,14 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
     s.WrongRank: [
         r"expected (?:min_)?ndim=<rank>, found ndim=\d+\. Full shape received: <given>",
         r"input: expected \w+ to have <rank> dimensions, but got array with shape <given>",
+        (r"must have 2 spatial dimensions|must be 4-dimensional", {"rank": 4, "given": ()}),
         (r"Expected 2D array, got 1D array instead", {"rank": 2, "given": ()}),
     ],
     s.WrongWidth: [
-        r"expected axis -1 of input shape to have value <width>,? but received input with shape <given>",
+        r"expected axis -1 of input shape to have value <width>,? "
+        r"but received input with shape <given>",
+        r"input depth must be evenly divisible by filter depth: <given_width> vs <width>",
+        r"Depth of input \(<given_width>\) is not a multiple of input depth of filter \(<width>",
         r"X has <given_width> features, but \w+ is expecting <width> features",
     ],
     s.FailedProduct: [
@@ -99,6 +106,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
     ],
     s.FailedReshape: [
         r"reshape is a tensor with <size> values, but the requested shape has <requested_size>",
+        r"tensor with <size> values, but the .{0,20} requires a multiple of <requested_size>",
         r"Cannot reshape a tensor with <size> elements to shape <requested>",
         r"cannot reshape array of size <size> into shape <requested>",
     ],
@@ -118,11 +126,12 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         r"was expected to be a <wanted> tensor but is a <given> tensor",
         r"Op has type <given> that does not match (?:expected )?type (?:of )?<wanted>",
         r"conversion requested dtype <wanted> for Tensor with dtype <given>",
-        r"cast TensorSpec\(.{0,60}?dtype=tf\.<given>,.{0,60}? to TensorSpec\(.{0,60}?dtype=tf\.<wanted>,",
+        r"cast TensorSpec\(.{0,60}?dtype=tf\.<given>,"
+        r".{0,60}? to TensorSpec\(.{0,60}?dtype=tf\.<wanted>,",
         (r"Could not find device for node: .{0,80}?\[T=DT_<given>,", {"wanted": "float32"}),
         r"must have the same dtype, got tf\.<wanted> != tf\.<given>",
         r"Op have types \[<wanted>, <given>\] that don't all match",
-        r"Value for attr '\w+' of <given> is not in the list of allowed values: (?P<wanted>[\w, ]+)",
+        r"Value for attr '\w+' of <given> is not in the list of \w+ values: (?P<wanted>[\w, ]+)",
         r"has DataType <given> not in list of allowed values: (?P<wanted>[\w, ]+)",
         r"Expected <wanted> passed to parameter .{0,80}? of type '<given>' instead",
         (r"Cannot convert -?\d+\.\d+ to EagerTensor of dtype <wanted>", {"given": "float32"}),
@@ -140,7 +149,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
     ],
     s.NeedsGraph: [
         r"placeholder\(\) is not compatible with eager execution|The Session graph is empty",
-        r"should be a function when eager execution is enabled",
+        r"should be a function when eager execution is enabled|eval is not supported when eager",
     ],
     s.MissingAttribute: [
         r"'<owner>' object has no attribute '<attribute>'",
@@ -157,6 +166,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         r"ZeroDivisionError|StopIteration|End of sequence|math domain error|OverflowError",
         r"(?:local variable|name) '<unset>' (?:where|is not defined|referenced)",
         r"need at least one array to|to be non-empty|at least one structure|Empty logs",
+        r"number sections must be larger than 0",
         r"expected a positive input|Found array with 0 sample|is not sufficient to split",
     ],
 }

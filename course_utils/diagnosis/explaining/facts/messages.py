@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 from .forms import FORMS
@@ -36,17 +35,16 @@ def symptoms_in(message: str) -> Iterator[Symptom]:
 
 
 def entry_shape(message: str) -> Shape | None:
-    """What the outermost model was given. Keras lists each layer's arguments, the outermost last."""
+    """What the outermost model was given. Keras lists the arguments of that one last."""
     shapes = re.findall(r"call\(\): • \w+=tf\.Tensor\(shape=(\([\w, ]*\))", message)
     return _read(shapes[-1], Shape) if shapes else None
 
 
-@cache
 def _compile(symptom: type[Symptom], pattern: str) -> re.Pattern[str]:
     for name, kind in symptom.__annotations__.items():
         if f"(?P<{name}>" not in pattern:
             pattern = pattern.replace(f"<{name}>", f"(?P<{name}>{_PATTERN_OF[kind]})")
-    return re.compile(pattern)
+    return re.compile(pattern)  # `re` keeps it for the next time
 
 
 def _read(text: str, kind: Any) -> Any:

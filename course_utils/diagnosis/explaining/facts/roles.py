@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from .calls import Value
+from .contents import is_list_of_rows
 from .objects import Shape, is_a, stored
 from .scene import Scene
 
@@ -73,8 +74,22 @@ def input_shape(model: Any) -> Shape | None:
     return None
 
 
+def has_declared_input(model: Any) -> bool:
+    return bool(_inputs(model))
+
+
 def takes_several_inputs(model: Any) -> bool:
     return len(_inputs(model)) > 1 or not is_a(model, "Model", "Dense", "BaseConv", "RNN")
+
+
+def lists_given_to_keras(scene: Scene) -> list[Value]:
+    """Lists of rows, which Keras would take for the several inputs of a larger model."""
+    call = scene.model_call
+    passed = [call.argument(0, "x", "inputs"), call.argument(1, "y")]
+    passed += call.parts(call.keywords.get("validation_data", Value()))
+    lists = [value for value in passed if is_list_of_rows(value.value)]
+    is_one_input = len(lists) == 1 and lists[0].rows == 1 and len(lists[0].shape or ()) > 2
+    return [] if takes_several_inputs(call.owner.value) or is_one_input else lists
 
 
 def batch_shape(dataset: Any) -> Shape | None:

@@ -45,6 +45,11 @@ class Scene:
     def call(self) -> Call:
         return self.calls[0] if self.calls else Call()
 
+    @property
+    def function(self) -> str:
+        """The name of the student's function that failed."""
+        return self._own_steps[0].tb_frame.f_code.co_name if self._own_steps else ""
+
     @cached_property
     def model_call(self) -> Call:
         """The outermost call that hands data to a Keras model or layer."""

@@ -73,6 +73,15 @@ def called(node: ast.AST) -> str:
     return getattr(function, "attr", None) or getattr(function, "id", "")
 
 
+def sizes_in(reshape: ast.AST) -> list[ast.expr]:
+    """The sizes in `tf.reshape(x, [8, 5])`, `x.reshape((8, 5))` or `x.reshape(8, 5)`."""
+    if not isinstance(reshape, ast.Call):
+        return []
+    arguments = [*reshape.args, *(keyword.value for keyword in reshape.keywords)]
+    listed = [node.elts for node in arguments if isinstance(node, ast.List | ast.Tuple)]
+    return listed[-1] if listed else reshape.args
+
+
 def _placed_children(node: ast.AST) -> Iterator[ast.AST]:
     for child in ast.iter_child_nodes(node):
         if hasattr(child, "lineno"):

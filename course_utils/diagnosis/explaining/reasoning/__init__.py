@@ -6,14 +6,14 @@ from typing import Any
 from ..diagnosis import Diagnosis
 from ..facts import symptoms
 from ..facts.scene import Scene
-from . import contents, counts, emptiness, labels, names, operations, shapes
+from . import contents, counts, emptiness, labels, names, operations, reshapes, shapes
 
 _RULES: dict[type[symptoms.Symptom], Callable[[Any, Scene], Diagnosis | None]] = {
     symptoms.WrongShape: shapes.wrong_shape,
     symptoms.WrongRank: shapes.wrong_rank,
     symptoms.WrongWidth: shapes.wrong_width,
     symptoms.FailedProduct: operations.failed_product,
-    symptoms.FailedReshape: operations.failed_reshape,
+    symptoms.FailedReshape: reshapes.failed_reshape,
     symptoms.WrongDtype: operations.wrong_dtype,
     symptoms.FailedArithmetic: labels.failed_arithmetic,
     symptoms.FailedLoss: labels.failed_loss,

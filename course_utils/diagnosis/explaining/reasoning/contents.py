@@ -7,9 +7,9 @@ from ..advice import shapes as shape_advice
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash, fits
-from ..facts.contents import Text, holds_numbers, is_mixed, row_shapes, text_in
+from ..facts.contents import Text, is_list_of_rows, is_mixed, row_shapes, text_in
 from ..facts.objects import Shape, is_a, is_array, is_list, shape_of
-from ..facts.roles import takes_several_inputs
+from ..facts.roles import lists_given_to_keras, takes_several_inputs
 from ..facts.scene import Scene
 from ..facts.symptoms import Unconvertible, UsedAsArray
 
@@ -22,11 +22,7 @@ def unconvertible(symptom: Unconvertible, scene: Scene) -> Diagnosis | None:
     for value in scene.suspects:
         if diagnosis := _look_inside(value, symptom, scene):
             return diagnosis
-    call = scene.model_call
-    passed = [call.argument(0, "x", "inputs"), call.argument(1, "y")]
-    passed += call.parts(call.keywords.get("validation_data", Value()))
-    lists = [value for value in passed if _is_list_of_rows(value)]
-    if lists and not takes_several_inputs(call.owner.value):
+    if lists := lists_given_to_keras(scene):
         return advice.python_list(lists, scene)
     return _from_the_message(symptom, scene)
 
@@ -35,7 +31,7 @@ def used_as_array(symptom: UsedAsArray, scene: Scene) -> Diagnosis | None:
     if scene.pasted:
         return advice.python_list([Value()], scene) if symptom.attribute else None
     for value in scene.suspects:
-        if _is_list_of_rows(value) and (symptom.attribute or len(value.shape or ()) > 1):
+        if is_list_of_rows(value.value) and (symptom.attribute or len(value.shape or ()) > 1):
             return advice.python_list([value], scene)
     return None
 
@@ -50,7 +46,7 @@ def _look_inside(value: Value, symptom: Unconvertible, scene: Scene) -> Diagnosi
     several_inputs = scene.model_call.owner.known and takes_several_inputs(
         scene.model_call.owner.value
     )
-    if len(shapes) > 1 and len({len(shape) for shape in shapes}) == 1 and not several_inputs:
+    if len(shapes) > 1 and not _is_mixture(value) and not several_inputs:
         return advice.ragged_rows(value, shapes, scene)
     if symptom.blames == "ragged-rows":
         is_column_of_rows = is_array(data) and len(shapes) == 1 and () not in shapes
@@ -81,17 +77,14 @@ def _from_the_message(symptom: Unconvertible, scene: Scene) -> Diagnosis | None:
     return None
 
 
-def _is_list_of_rows(value: Value) -> bool:
-    return type(value.value) is list and holds_numbers(value.value)
-
-
 def _is_passed(value: Value, scene: Scene) -> bool:
     return any(value.value is argument.value for argument in scene.call.arguments())
 
 
 def _is_mixture(value: Value) -> bool:
     """Such as `[features, labels]`: things of different ranks, which were never meant as rows."""
-    return len({len(shape) for shape in row_shapes(value.value)}) > 1
+    ranks = {len(shape) for shape in row_shapes(value.value)}
+    return len(ranks) > 1 and (value.rows == 2 or 0 in ranks)
 
 
 def _batches_fed_at_once(fed: Value) -> Clash | None:

@@ -41,8 +41,10 @@ def _counts_relied_on(
 ) -> Iterator[tuple[str, Code]]:
     """The expressions that gave a zero on the failing line, or the length of a loop before it."""
     for value in scene.suspects:
-        if value.name in zeros and (code := scene.definition(value.name) or value.code):
-            yield value.name, code
+        if (value.name in zeros or value.rows == 0) and (
+            code := scene.definition(value.name) or value.code
+        ):
+            yield value.name if value.name in zeros else "", code
     for header in _loops_relied_on(zeros, symptom, scene):
         yield "", header
         for name in _names_in(header.node):

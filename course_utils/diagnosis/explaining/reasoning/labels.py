@@ -8,13 +8,26 @@ from ..advice import labels as advice
 from ..advice import shapes as shape_advice
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
-from ..facts.clash import fits
+from ..facts.clash import Clash, at_the_entrance, fits
 from ..facts.objects import Shape, is_a, is_array
-from ..facts.roles import holds_labels, named_like_batch_size, named_like_labels
+from ..facts.roles import (
+    holds_labels,
+    input_shape,
+    named_like_batch_size,
+    named_like_labels,
+    words_in,
+)
 from ..facts.scene import Scene
 from ..facts.symptoms import FailedArithmetic, FailedLoss, OutOfRange
+from .shapes import judge
 
 _IN_A_LOSS = r"compile_loss|compile_metrics|mean_squared_error|crossentropy|logistic_loss"
+
+
+_LOSS_WORDS = {
+    *("loss", "cost", "error", "mse", "square", "mean", "log", "accuracy", "equal", "step"),
+    *("pred", "prediction", "predictions", "hat", "out", "output", "outputs", "logits", "model"),
+}
 
 
 def failed_loss(symptom: FailedLoss, scene: Scene) -> Diagnosis | None:
@@ -28,6 +41,8 @@ def failed_loss(symptom: FailedLoss, scene: Scene) -> Diagnosis | None:
     elif len(outputs) == 2 and labels == ((outputs[0] or 0) * (outputs[1] or 0),):
         labels = labels if culprit.shape == labels else outputs
     if not fits(labels[:1], outputs[:1]):
+        if fixed := _made_for_a_full_batch(labels, outputs, scene):
+            return fixed
         if scene.model_call.name in ("fit", "evaluate") and is_array(culprit.value):
             return None  # Keras has counted these rows already, so the model changed the count
         features = next((v for v in scene.suspects if v.rows == outputs[0]), Value())
@@ -41,9 +56,10 @@ def failed_arithmetic(symptom: FailedArithmetic, scene: Scene) -> Diagnosis | No
         return None
     if re.search(_IN_A_LOSS, scene.message) or scene.went_through(r"keras.*\.(losses|metrics)"):
         return failed_loss(FailedLoss(left, right), scene)
+    if clash := at_the_entrance(scene):
+        return judge(clash, scene)
     for value in scene.suspects:
-        is_labels = holds_labels(value.key) or named_like_labels(value.name)
-        if is_labels and value.shape in (left, right):
+        if value.shape in (left, right) and _is_labels(value, scene):
             outputs = right if value.shape == left else left
             return failed_loss(FailedLoss(value.shape, outputs), scene)
     return _made_for_a_full_batch(left, right, scene)
@@ -54,13 +70,27 @@ def out_of_range(symptom: OutOfRange, scene: Scene) -> Diagnosis | None:
         culprit = _labels_in(scene, None)
     elif scene.went_through("to_categorical"):
         culprit = scene.call.argument(0, "x")
-    elif {"eye", "identity"} & {*scene.words} and "axis 0" in scene.message:
-        culprit = next((v for v in scene.suspects if len(v.shape or ()) == 1), Value())
-        if not culprit.known:
-            return None
-    else:
+    elif not (culprit := _labels_used_as_an_index(scene)).known:
         return None
     return advice.label_range(symptom.label, symptom.classes, culprit, scene)
+
+
+def _labels_used_as_an_index(scene: Scene) -> Value:
+    """In `np.eye(3)[labels]`, or in `one_hot[np.arange(n), labels] = 1`."""
+    vectors = [v for v in scene.suspects if is_array(v.value) and len(v.shape or ()) == 1]
+    if {"eye", "identity"} & {*scene.words} and "axis 0" in scene.message:
+        return next(iter(vectors), Value())
+    if {"arange", "range"} & {*scene.words} and "axis 1" in scene.message:
+        return next((value for value in vectors if named_like_labels(value.name)), Value())
+    return Value()
+
+
+def _is_labels(value: Value, scene: Scene) -> bool:
+    """A bare `y` may be anything, so the line must also speak of a loss or of predictions."""
+    if (role := holds_labels(value.key)) is not None:
+        return role
+    is_telling = value.name != "y" or words_in(*scene.words, scene.function) & _LOSS_WORDS
+    return named_like_labels(value.name) and bool(is_telling) and not scene.model_call.owner.known
 
 
 def _labels_in(scene: Scene, shape: Shape | None) -> Value:
@@ -81,12 +111,15 @@ def _made_for_a_full_batch(left: Shape, right: Shape, scene: Scene) -> Diagnosis
     """Such as noise of shape `[batch_size, 3]`, added to the short last batch."""
     if not left or not right or left[1:] != right[1:] or not left[0] or not right[0]:
         return None
+    short, full = sorted([left, right], key=lambda shape: shape[0] or 0)
+    declared = input_shape(scene.model_call.owner.value)
+    if declared and declared[0] == full[0] and any(scene.keywords("stateful")):
+        return shape_advice.stateful_batch(Clash(full, short), scene)
     makers = [scene.call.code, *(scene.definition(value.name) for value in scene.named)]
     for code in (piece for maker in makers if maker for piece in maker.walk()):
         match code.node:
             case ast.List([ast.Name(name) as size, *_]) | ast.Tuple([ast.Name(name) as size, *_]):
-                if named_like_batch_size(name) and scene.peek(size) == max(left[0], right[0]):
-                    short, full = sorted([left, right], key=lambda shape: shape[0] or 0)
+                if named_like_batch_size(name) and scene.peek(size) == full[0]:
                     batch = next((v for v in scene.suspects if v.shape == short), Value())
                     return shape_advice.made_for_a_full_batch(full, short, batch, code.at(size))
     return None

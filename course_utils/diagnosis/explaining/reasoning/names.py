@@ -1,5 +1,6 @@
 """A name from the old tutorials is missing, or one of their placeholders is empty."""
 
+import re
 import sys
 
 from ..advice import old_tutorials as advice
@@ -27,7 +28,9 @@ def missing_attribute(symptom: MissingAttribute, scene: Scene) -> Diagnosis | No
     elif symptom.owner == "Bunch":
         is_data = scene.went_through("sklearn")
     elif symptom.owner in ("DataFrame", "Series"):
-        is_data = symptom.attribute in _CONTAINER_NAMES - {"images"}  # others may be columns
+        is_data = symptom.attribute not in ("images", "labels")  # these may be misspelt columns
+    elif symptom.owner.endswith(("generator", "Iterator")):
+        is_data = symptom.attribute in ("next_batch", "train")
     else:
         is_ours = scene.pasted or is_a(held, symptom.owner.rpartition(".")[2])
         is_data = is_ours and symptom.owner.endswith(_ARRAY_TYPES) or ".datasets." in symptom.owner
@@ -39,6 +42,8 @@ def missing_name(symptom: MissingName, scene: Scene) -> Diagnosis | None:
     if "unexpected keyword" in scene.message:
         from_tensorflow = scene.went_through("tensorflow|dropout|reduce_")
         return advice.renamed_keyword(symptom.name, scene) if from_tensorflow else None
+    if scene.pasted or "tf" in scene.words:  # `tf.losses` and `tf.metrics` now lead to Keras
+        path = re.sub(r"^keras\..*\.(losses|metrics)\.", r"tensorflow.\1.", path)
     package, _, name = path.replace("._api.v2", "").replace(".compat.v1", "").partition(".")
     if package != "tensorflow":
         return None
@@ -50,7 +55,7 @@ def missing_name(symptom: MissingName, scene: Scene) -> Diagnosis | None:
 
 
 def needs_graph(symptom: NeedsGraph, scene: Scene) -> Diagnosis:
-    return advice.needs_graph()
+    return advice.eval_of_a_tensor(scene) if "eval is" in scene.message else advice.needs_graph()
 
 
 def unfed(symptom: Unfed, scene: Scene) -> Diagnosis:

@@ -1,17 +1,13 @@
-"""A matrix product, a reshape or mixed types: errors that unrelated code raises just as well."""
-
-import ast
-from math import prod
+"""A matrix product, or mixed types: errors that unrelated code raises just as well."""
 
 from ..advice import contents as content_advice
-from ..advice import shapes as advice
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
-from ..facts.clash import Clash
+from ..facts.clash import Clash, at_the_entrance
 from ..facts.objects import is_a, is_array
-from ..facts.roles import is_layer_output, named_like_features, named_like_weights, words_in
+from ..facts.roles import is_layer_output, named_like_features, named_like_weights
 from ..facts.scene import Scene
-from ..facts.symptoms import FailedProduct, FailedReshape, Unconvertible, WrongDtype
+from ..facts.symptoms import FailedProduct, Unconvertible, WrongDtype
 from .contents import unconvertible
 from .shapes import judge
 
@@ -19,6 +15,8 @@ _DTYPE_NAMES = {"float": "float32", "double": "float64", "half": "float16", "int
 
 
 def failed_product(symptom: FailedProduct, scene: Scene) -> Diagnosis | None:
+    if clash := at_the_entrance(scene):
+        return judge(clash, scene)
     written = [scene.call.owner, *scene.call.positional] if scene.call.positional else scene.named
     operands = [value for value in written if is_array(value.value)]
     rows, weights = operands[:2] if len(operands) > 1 else (Value(), Value())
@@ -36,40 +34,10 @@ def failed_product(symptom: FailedProduct, scene: Scene) -> Diagnosis | None:
         if not rows.known and not scene.pasted:
             return None
         weights = Value()
-    elif _is_weights(rows) or is_layer_output(rows, scene):
-        return None
-    elif not _is_weights(weights) and not named_like_features(rows.name):
+    elif not _is_data_times_weights(rows, weights, scene):
         return None
     receiver = weights.called("the matrix of weights")
     return judge(Clash((None, right[0]), left, receiver, rows, weights=weights), scene)
-
-
-def failed_reshape(symptom: FailedReshape, scene: Scene) -> Diagnosis | None:
-    """The cause is a fixed batch if the rows fit the new shape, and only their number is off."""
-    requested = symptom.requested_size or prod(size or 0 for size in symptom.requested)
-    says_batch = bool(words_in(*scene.words) & {"batch", "bs"})
-    names = [value.name for value in scene.suspects if len(value.shape or ()) > 1]
-    if "cannot reshape array" in scene.message and not (says_batch or named_like_features(*names)):
-        return None
-    for code in [scene.call.code, *scene.calls_of("reshape")]:
-        shape = _requested_shape(code.node, scene) if code else ()
-        if code and shape and prod(shape) == requested:
-            break
-    else:
-        code, written = None, symptom.requested or scene.call.argument(1, "shape").value
-        shape = tuple(written) if _is_shape(written) else ()
-    for value in scene.suspects:
-        rows = value.rows if is_array(value.value) else None
-        if not rows or symptom.size % rows or requested % (row := symptom.size // rows):
-            continue
-        if shape and shape[0] != requested // row:
-            continue
-        if row > 1 or says_batch:
-            return advice.fixed_reshape(shape or (requested // row, row), rows, value, code)
-    if shape and scene.model_call.owner.known and symptom.size % prod(shape[1:]) == 0:
-        rows = symptom.size // prod(shape[1:])
-        return advice.fixed_reshape(shape, rows, Value(), code) if rows < shape[0] else None
-    return None
 
 
 def wrong_dtype(symptom: WrongDtype, scene: Scene) -> Diagnosis | None:
@@ -85,14 +53,11 @@ def wrong_dtype(symptom: WrongDtype, scene: Scene) -> Diagnosis | None:
     return content_advice.dtype_mismatch(wanted, given, len(allowed) > 1, scene)
 
 
+def _is_data_times_weights(rows: Value, weights: Value, scene: Scene) -> bool:
+    if _is_weights(rows) or is_layer_output(rows, scene):
+        return False
+    return _is_weights(weights) or named_like_features(rows.name)
+
+
 def _is_weights(value: Value) -> bool:
     return is_a(value.value, "Variable") or named_like_weights(value.name)
-
-
-def _is_shape(value: object) -> bool:
-    return isinstance(value, list | tuple) and all(type(n) is int and n > 0 for n in value)
-
-
-def _requested_shape(node: ast.AST, scene: Scene) -> tuple[int, ...]:
-    sizes = scene.peek(ast.Tuple(advice.sizes_in(node)))
-    return sizes if _is_shape(sizes) else ()

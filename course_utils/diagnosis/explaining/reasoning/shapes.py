@@ -4,12 +4,13 @@ from math import prod
 
 from ..advice import labels as label_advice
 from ..advice import shapes as advice
+from ..advice.contents import python_list
 from ..advice.widths import feature_width
 from ..diagnosis import Diagnosis
-from ..facts.clash import Clash, fits, gather
+from ..facts.clash import Clash, at_the_entrance, fits, gather
 from ..facts.messages import entry_shape
 from ..facts.objects import is_a, is_array, stored
-from ..facts.roles import input_shape
+from ..facts.roles import lists_given_to_keras
 from ..facts.scene import Scene
 from ..facts.symptoms import WrongRank, WrongShape, WrongWidth
 
@@ -18,6 +19,8 @@ _CHANNELS = (1, 3, 4)
 
 
 def judge(clash: Clash, scene: Scene) -> Diagnosis | None:
+    if lists := lists_given_to_keras(scene):
+        return python_list(lists, scene)
     wanted, given = clash.wanted, clash.given
     if not wanted or fits(wanted, given) or is_a(clash.culprit.value, "KerasTensor"):
         return None
@@ -46,21 +49,17 @@ def wrong_shape(symptom: WrongShape, scene: Scene) -> Diagnosis | None:
 
 
 def wrong_width(symptom: WrongWidth, scene: Scene) -> Diagnosis | None:
-    given = symptom.given or (scene.call.argument(0, "X").rows, symptom.given_width)
-    wanted = (*[None] * (len(given) - 1), symptom.width)
-    clash = gather(Clash(wanted, given), scene)
-    built_for = input_shape(scene.model_call.owner.value)
-    passed = scene.model_call.argument(0, "x", "inputs")
-    if built_for and passed.shape and not fits(built_for, passed.shape):
-        # The layer that complained may lie deep in the model; what matters is the way in.
-        clash.wanted, clash.given, clash.culprit = built_for, passed.shape, passed
-    elif _is_a_fault_of_the_model(clash, scene):
-        return None
-    return judge(clash, scene)
+    if entrance := at_the_entrance(scene):
+        return judge(entrance, scene)
+    given = symptom.given or scene.call.argument(0, "X", "input").shape or (1, symptom.given_width)
+    clash = gather(Clash((*[None] * (len(given) - 1), symptom.width), given), scene)
+    return None if _is_a_fault_of_the_model(clash, scene) else judge(clash, scene)
 
 
 def wrong_rank(symptom: WrongRank, scene: Scene) -> Diagnosis | None:
-    given = symptom.given or scene.call.argument(0, "X").shape
+    if lists := lists_given_to_keras(scene):
+        return python_list(lists, scene)
+    given = symptom.given or scene.call.argument(0, "X", "input").shape
     if not given:
         return None
     wanted = (None,) * symptom.rank
@@ -68,7 +67,8 @@ def wrong_rank(symptom: WrongRank, scene: Scene) -> Diagnosis | None:
     clash = gather(Clash((None, width) if type(width) is int else wanted, given), scene)
     if _is_a_fault_of_the_model(clash, scene):
         return None
-    if clash.wanted != wanted:
+    is_wrapped = given[0] == 1 or is_a(clash.culprit.value, "DatasetV2")
+    if clash.wanted != wanted or len(given) == symptom.rank + 1 and is_wrapped:
         return judge(clash, scene)
     if len(given) != symptom.rank - 1 or scene.pasted and symptom.rank == 3:
         return None  # a recurrent layer's message is the same for three causes
