@@ -114,10 +114,11 @@ def prediction(
 
     def judge(answer: Any) -> str:
         given = _plain(answer)
-        require(not isinstance(given, str), "Write the answer without quotes.")
+        parts = given if isinstance(given, tuple) else [given]
+        require(not any(isinstance(part, str) for part in parts), "Write it without quotes.")
         for slip, reply in wrong.items():
             require(given != slip, reply)
-        require(given == _plain(right), f"It is not {given!r:.80}. {otherwise}")
+        require(given == _plain(right), f"It is not {answer!r:.80}. {otherwise}")
         return why
 
     return Exercise(name, judge, right, hints, why)

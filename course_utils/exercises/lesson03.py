@@ -58,7 +58,7 @@ def judge_shapes(answer: Any) -> None:
                 require(got[0] is None, f"`{name}` is {got}, which fixes the number of rows.")
                 require(
                     tuple(got[1:]) == shape[1:],
-                    f"`{name}` is {got}, but one row has the shape {shape[1:]}.",
+                    f"`{name}` is {got}, but rows of shape {shape[1:]} need {[None, *shape[1:]]}.",
                 )
 
 

@@ -9,24 +9,28 @@ from .checking import Exercise, prediction, question
 from .mistakes import Wrong, require, returned_array, trying
 
 
-def sample(features, labels, n):
+def random_batch(features, labels, n):
     rng = np.random.default_rng()
     rows = rng.permutation(len(labels))[:n]
     return features[rows], labels[rows]
 
 
-def judge_sample(answer: Any) -> None:
+def judge_random_batch(answer: Any) -> None:
     for n_rows, n in [(2, 1), (2, 2), (3, 2), (5, 3), (20, 8)]:
         seen = set()
         with trying(f"{n_rows} rows and n={n}"):
             for _ in range(100):
-                seen |= _sampled_rows(answer, n_rows, n)
-            require(len(seen) == n_rows, f"100 calls gave only rows {sorted(seen)}. Is it random?")
+                seen |= _rows_served(answer, n_rows, n)
+            require(
+                len(seen) == n_rows,
+                f"100 calls gave only rows {sorted(seen)}. Is it random? With a number in its "
+                "brackets, `default_rng()` makes the same choice on every call.",
+            )
 
 
-def _sampled_rows(answer: Any, n_rows: int, n: int) -> set[int]:
-    labels = np.arange(n_rows)
-    features = labels[:, None] * 10
+def _rows_served(answer: Any, n_rows: int, n: int) -> set[int]:
+    numbers = np.arange(n_rows)
+    features, labels = numbers[:, None] * 10, numbers + 100
     pair = answer(features, labels, n)
     require(isinstance(pair, tuple | list) and len(pair) == 2, "return features, then labels.")
     x, y = map(returned_array, pair)
@@ -34,9 +38,11 @@ def _sampled_rows(answer: Any, n_rows: int, n: int) -> set[int]:
         (x.shape, y.shape) == ((n, 1), (n,)),
         f"you return shapes {x.shape} and {y.shape}, not {(n, 1)} and {(n,)}.",
     )
+    require(np.isin(y, labels).all(), "you return row numbers in place of the rows' labels.")
+    y = y - 100
     require(np.array_equal(x[:, 0], y * 10), "a row came with another row's label.")
-    require(len(set(y)) == n, "the same row came twice in one sample.")
-    untouched = np.array_equal(labels, np.arange(n_rows)) and (features[:, 0] == labels * 10).all()
+    require(len(set(y)) == n, "the same row came twice in one batch.")
+    untouched = (labels == numbers + 100).all() and (features[:, 0] == numbers * 10).all()
     require(untouched, "the arrays that were passed in have changed. Shuffle row numbers instead.")
     return set(y.astype(int).tolist())
 
@@ -64,7 +70,7 @@ class SeededBatcher:
         self.waiting = []
 
     def next_batch(self, n):
-        if not self.waiting:
+        if len(self.waiting) == 0:
             self.waiting = list(self.rng.permutation(len(self.labels)))
         rows, self.waiting = self.waiting[:n], self.waiting[n:]
         return self.features[rows], self.labels[rows]
@@ -77,6 +83,16 @@ def judge_batcher(answer: Any) -> str:
     return verdict.message
 
 
+def judge_seeded(answer: Any) -> str:
+    praise = judge_batcher(answer)
+    first, second = (answer(np.arange(50)[:, None], np.arange(50)).next_batch(50) for _ in "12")
+    require(
+        np.array_equal(first[1], second[1]),
+        "Its epochs differ now, but so do two runs of it. Keep the seed, and use it only once.",
+    )
+    return praise
+
+
 EXERCISES = [
     prediction(
         "04-follow-the-cursor",
@@ -85,6 +101,7 @@ EXERCISES = [
             (5, 6, 0): "This batcher does not fill a batch up from the start. The third is `[6]`.",
             (0, 1, 2): "That is the fourth batch, the first of the new epoch. One more call.",
             (4, 5, 6): "Row numbers start at 0, and each epoch starts again at row 0.",
+            (6,): "That is the third batch. The fourth call starts a new epoch.",
             (): "This batcher goes back to the start, so no batch is empty.",
         },
         otherwise="Write the five batches down, starting with `[0, 1, 2]`.",
@@ -92,9 +109,9 @@ EXERCISES = [
         why="The batches are [0, 1, 2], [3, 4, 5] and [6], then [0, 1, 2] and [3, 4, 5] again.",
     ),
     Exercise(
-        "04-sample-in-pairs",
-        judge_sample,
-        sample,
+        "04-random-batch",
+        judge_random_batch,
+        random_batch,
         hints=[
             "Each call of `permutation` gives another order, so call it only once.",
             "Shuffle the row numbers, keep the first `n`, and index both arrays with them.",
@@ -117,7 +134,7 @@ EXERCISES = [
     ),
     Exercise(
         "04-same-shuffle",
-        judge_batcher,
+        judge_seeded,
         SeededBatcher,
         hints=[
             "How many generators does it make, and where does each of them start?",

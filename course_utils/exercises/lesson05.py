@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,8 @@ def judge_in_order(answer: Any) -> None:
         with trying(f"{n_rows} samples and batch_size={batch_size}"):
             batches = answer(np.arange(n_rows), batch_size)
             right = [list(range(n_rows))[i : i + batch_size] for i in range(0, n_rows, batch_size)]
-            count = len(batches)
+            count = batches.__len__()
+            require(isinstance(count, Integral), f"`__len__` gives {count}, not a whole number.")
             require(count >= len(right), f"`len` is {count}, which leaves out the short batch.")
             require(count == len(right), f"`len` is {count}, but the batches number {len(right)}.")
             for i, rows in enumerate(right):

@@ -11,9 +11,9 @@ from .mistakes import require, returned_number, trying
 def loss_in_batches(model, features, labels, batch_size):
     losses, sizes = [], []
     for start in range(0, len(features), batch_size):
-        rows = slice(start, start + batch_size)
-        losses.append(np.mean((model(features[rows]) - labels[rows]) ** 2))
-        sizes.append(len(labels[rows]))
+        batch_x, batch_y = features[start : start + batch_size], labels[start : start + batch_size]
+        losses.append(np.mean((model(batch_x) - batch_y) ** 2))
+        sizes.append(len(batch_y))
     return np.average(losses, weights=sizes)
 
 
@@ -92,7 +92,7 @@ EXERCISES = [
         judge_loss,
         loss_in_batches,
         hints=[
-            "With batches of 2 rows and 1 row, the lone row counts as much as the other two.",
+            "A batch's loss is a mean over its rows. What times that mean gives their total?",
             "Multiply each batch's loss by its number of rows. Add up, and divide by all the rows.",
         ],
         why="Weighting each batch by its number of rows makes every row count the same.",

@@ -4,6 +4,7 @@ assert abs(stuck.loss[-1] - 1) < 0.03 and abs(stuck.val_loss[-1] - 1) < 0.03
 assert memorized.loss[-1] < 0.8 and memorized.val_loss[-1] > 1.15
 assert max(*stuck.loss, *memorized.val_loss) < 1.5  # the shared scale hides nothing
 assert max(learned.loss[-1], learned.val_loss[-1]) < learned.baseline_loss / 10
+assert round(learned.baseline_loss, 1) == 0.4
 assert abs(test_loss / learned.val_loss[-1] - 1) < 0.1
 assert np.corrcoef(prediction, rule_data.test.labels[0])[0, 1] > 0.9
 assert round(history.baseline_loss, 1) == 2.3

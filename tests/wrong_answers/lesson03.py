@@ -18,7 +18,7 @@ WRONG = {
     ],
     "03-placeholder-shapes": [
         (lambda x, y: (x.shape, y.shape), "fixes the number of rows"),
-        (lambda x, y: ([None, x.shape[1]], [None]), "one row has the shape (2,)"),
+        (lambda x, y: ([None, x.shape[1]], [None]), "need [None, 2]"),
     ],
 }
 ALSO_RIGHT = {

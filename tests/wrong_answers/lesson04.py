@@ -43,15 +43,21 @@ class GeneratorNotKept(SeededBatcher):
 
 WRONG = {
     "04-follow-the-cursor": [([5, 6, 0], "does not fill"), ([0, 1, 2], "fourth batch")],
-    "04-sample-in-pairs": [
+    "04-random-batch": [
         (apart, "another row's label"),
         (with_replacement, "came twice"),
+        (lambda features, labels, n: (features[:n], np.arange(n)), "row numbers in place"),
+        (lambda features, labels, n: (features[labels[:n]], labels[:n]), "IndexError"),
         (lambda features, labels, n: (features[:n], labels[:n]), "Is it random?"),
     ],
     "04-own-batcher": [(Swapped, "features"), (NoCursor, "no attribute 'cursor'")],
-    "04-same-shuffle": [(AnotherSeed, "seed"), (GeneratorNotKept, "no attribute 'rng'")],
+    "04-same-shuffle": [
+        (AnotherSeed, "seed"),
+        (MyBatcher, "so do two runs"),
+        (GeneratorNotKept, "no attribute 'rng'"),
+    ],
 }
 ALSO_RIGHT = {
-    "04-sample-in-pairs": [by_choice],
+    "04-random-batch": [by_choice],
     "04-own-batcher": [DataSet, SeededBatcher],
 }

@@ -8,6 +8,11 @@ class RoundsDown(InOrder):
         return len(self.samples) // self.batch_size
 
 
+class Divides(InOrder):
+    def __len__(self):
+        return len(self.samples) / self.batch_size
+
+
 class CountsRows(InOrder):
     def __len__(self):
         return len(self.samples)
@@ -33,6 +38,7 @@ WRONG = {
     "05-count-batches": [(33, "drops it"), (10, "one epoch")],
     "05-in-order": [
         (RoundsDown, "leaves out the short batch"),
+        (Divides, "not a whole number"),
         (CountsRows, "the batches number 1"),
         (StartsAtI, "batch 1 is [1, 2], but it should be [2]"),
     ],
