@@ -23,7 +23,7 @@ SANITIZER = Path(__file__).with_name("nbval.cfg")
             "04",
             "self.cursor += 1\n        return self.features[rows], self.labels[rows]",
             "self.cursor += 1\n        return self.features[rows], self.labels[sorted(rows)]",
-            "Every row keeps its label",
+            "Input:\ncheck_batcher(DataSet)",
             id="misaligned labels",
         ),
     ],
