@@ -57,11 +57,13 @@ def read_array(path: Path) -> Sheet:
         raise ValueError(f"{path.name} holds complex numbers. Save abs(array) or array.real.")
     names = list(array.dtype.names) if array.dtype.names else None
     # Copied, so that nothing keeps the file open.
-    frame = pd.DataFrame(np.array(array).reshape((-1,) if names else (len(array), -1)))
+    copy = np.array(array, np.uint8 if array.dtype == bool and array.ndim > 1 else None)
+    frame = pd.DataFrame(copy.reshape((-1,) if names else (len(array), -1)))
     for key in frame.columns[[kind.kind in "OS" for kind in frame.dtypes]]:
         frame[key] = [cell.decode() if isinstance(cell, bytes) else cell for cell in frame[key]]
     sheet = make_sheet(frame, names, Source(path.name, "row", "."))
-    flattened = f", and flattened each row to {frame.shape[1]} values" if array.ndim > 2 else ""
+    sheet.is_flattened = array.ndim > 2
+    flattened = f", and flattened each row to {frame.shape[1]} values" * sheet.is_flattened
     sheet.notes.insert(0, f"Read {path.name} as an array of shape {array.shape}{flattened}.")
     return sheet
 

@@ -21,9 +21,9 @@ _LOOKALIKES = str.maketrans("−–－．，", "---.,")
 _PLAIN = re.compile(r"-?\d+(\.\d*)?(e[-+]\d+)?")
 _DIGITS = {
     decimal: re.compile(
-        rf"[-+]?(?=[{decimal}]?\d)"
-        rf"(\d*|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+{indian})"
-        rf"([{decimal}]\d*)?(e[-+]?\d+)?|[-+]?inf(inity)?",
+        rf"[-+]?((?=[{decimal}]?\d)\d*([{decimal}]\d*)?(e[-+]?\d+)?"
+        rf"|([1-9]\d{{0,2}}([{group} '’]\d{{3}})+{indian})([{decimal}]\d*)?"
+        r"|inf(inity)?)",
         re.IGNORECASE,
     )
     for decimal, group, indian in [(".", ",", r"|[1-9]\d?(,\d\d)+,\d{3}"), (",", ".", "")]

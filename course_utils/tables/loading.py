@@ -39,6 +39,11 @@ def load_table(
     notes = sheet.notes
     if label_file := _label_file(labels, sheet, Path(path)):
         label_at, label_columns = None, read_label_file(label_file, sheet, notes)
+    elif sheet.is_flattened:
+        raise ValueError(
+            f"{sheet.source.file} has more than two axes, so none of its columns is a label. "
+            "Pass the labels as a second file, such as labels='labels.npy'."
+        )
     else:
         label_at = _position(sheet, labels, "labels")
         label_columns = [sheet.columns[label_at]]
@@ -173,7 +178,7 @@ def _note_gaps(features: list[Feature], values: list[np.ndarray], notes: list[st
         for feature, column in zip(features, values, strict=True)
     }
     if total := sum(gaps.values()):
-        where = listing((f"{name} {count:,}" for name, count in gaps.items() if count), most=6)
+        where = listing((f"{name} ({count:,})" for name, count in gaps.items() if count), most=6)
         notes.append(
             f"Kept {counted(total, 'missing value')} as NaN, for standardize to fill: {where}."
         )

@@ -46,6 +46,7 @@ class Column:
 class Sheet:
     columns: list[Column]
     notes: list[str] = field(default_factory=list)
+    is_flattened: bool = False  # each row was a picture or the like, so no column is a label
 
     @property
     def source(self) -> Source:

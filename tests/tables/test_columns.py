@@ -28,12 +28,18 @@ def notes(table):
         (["12,34,567", "1'000", "5-"], [1234567, 1000, -5]),
         (["39.1 mm", "40mm", "None"], [39.1, 40, np.nan]),
         (["TRUE", "false", "True", ""], [1, 0, 1, np.nan]),
+        (["913", "5,345", "1,200", "7,000"], [913, 5345, 1200, 7000]),
         (["1e3", ".5", "+2.", "007"], [1000, 0.5, 2, 7]),
         (["123456789012345678901234", "1", "5"], [1.23456789e23, 1, 5]),
     ],
 )
 def test_numbers_as_people_write_them(load, cells, numbers):
     assert_allclose(load(table_of(cells)).features[:, 0], numbers, rtol=1e-6)
+
+
+def test_an_exponent_shows_that_a_point_is_a_decimal_point(load):
+    table = load("a;b;y\n1,5;5.345E+03;p\n2,5;9.13E+02;q\n")
+    assert table.features.tolist() == [[1.5, 5345], [2.5, 913]]
 
 
 def test_thousands_that_first_appear_far_down(load):

@@ -74,6 +74,8 @@ def test_images_and_labels_as_arrays(tmp_path, labels):
     np.save(tmp_path / "x.npy", images)
     np.save(tmp_path / "y.npy", labels)
     table = load_table(tmp_path / "x.npy", labels="y.npy")  # found beside the features
+    with pytest.raises(ValueError, match="x.npy has more than two axes"):
+        load_table(tmp_path / "x.npy")
     assert table.features.tolist() == images.reshape(6, 6).tolist()
     assert table.labels.tolist() == CLASSES
 

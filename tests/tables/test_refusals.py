@@ -80,6 +80,7 @@ def test_line_numbers_count_titles_blank_lines_and_long_cells(load):
         ("a,y\n$5,p\n$7,q\n€9,p\n", {}, "line 4.*another unit"),
         ("a,y\n" + "".join(f"{n}.5,p\n<1,q\n<1,q\n" for n in range(20)), {}, "line 3.*'<1' is not"),
         ("a,b,y\noops,bad,0\n3,4,1\n5,6,0\n7,8,1\n", {}, "line 2.*'oops'"),
+        ("a,y\n5.345,p\n913,q\n1.200,p\n7.000,q\n", {}, "line 2.*decimals or thousands"),
         ("<!DOCTYPE html>\n<html>", {}, "web page"),
         (b"PK\x03\x04 cut short", {}, "damaged workbook"),
         (bytes(range(256)) * 20, {}, "not text"),
