@@ -8,6 +8,7 @@ import numpy as np
 
 from course_utils.batching import DataSet, DataSets
 from course_utils.batching.checks import whole_number
+from course_utils.training.adam import Adam
 from course_utils.training.checks import check_arguments, check_values
 from course_utils.training.history import History
 from course_utils.training.objective import Objective
@@ -49,7 +50,9 @@ def train(
         baseline_name="guessing" if objective.has_classes else "predicting the mean",
         loss_name=objective.name,
     )
-    steps = Steps(model, objective, batch_size, learning_rate)
+    optimizer = Adam(model.trainable_weights, float(learning_rate))
+    total_steps = epochs * (data.train.num_examples // batch_size)
+    steps = Steps(model, objective, optimizer, batch_size, total_steps)
     rng = np.random.default_rng(seed)
     _seed_random_layers(model, rng.spawn(1)[0])
 

@@ -34,7 +34,6 @@ class Objective:
         except LabelsDoNotFit:
             if self.is_keras_loss:  # a loss of your own may read the outputs in its own way
                 raise
-        self.has_classes = self.kind not in (Kind.AMOUNTS, None)
         self.function = _find(loss or DEFAULT_LOSS[self.kind or Kind.AMOUNTS])
 
         inner = getattr(self.function, "fn", self.function)  # a Keras Loss wraps a function
@@ -42,6 +41,10 @@ class Objective:
         self.is_cross_entropy = self.is_keras_loss and name.endswith("crossentropy")
         self.is_sparse = name.startswith("sparse_")
         self.name = name.removeprefix("mean_").replace("_", " ")
+        self.is_binary = self.is_cross_entropy and name.startswith("binary_")
+        if self.is_binary and self.kind is Kind.AMOUNTS:
+            self.kind = Kind.YES_OR_NO
+        self.has_classes = self.kind not in (Kind.AMOUNTS, None)
         self.options = {}
         if self.is_cross_entropy:
             self.name = "cross-entropy"
@@ -76,7 +79,8 @@ class Objective:
             return tf.zeros((), self.model.dtype)
         targets = self.targets(labels)
         if self.kind is Kind.YES_OR_NO:
-            correct = tf.equal(outputs > 0.5, targets > 0.5)
+            halfway = 0.5 if self.model.ending == "sigmoid" else 0.0
+            correct = tf.equal(outputs > halfway, targets > 0.5)
         else:
             correct = tf.equal(tf.argmax(outputs, axis=-1), tf.argmax(targets, axis=-1))
         return tf.reduce_mean(tf.cast(correct, self.model.dtype))
@@ -92,8 +96,7 @@ class Objective:
         if self.is_cross_entropy:
             answer = answer.clip(1e-7, 1 - 1e-7)
             if self.model.ending == "linear":  # outputs are logits
-                is_binary = "binary" in repr(self.function).lower()
-                answer = np.log(answer / (1 - answer) if is_binary else answer)
+                answer = np.log(answer / (1 - answer) if self.is_binary else answer)
 
         part = data.validation if data.validation.num_examples else data.train
         summed = 0.0

@@ -6,79 +6,113 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from course_utils.training.adam import Adam
 from course_utils.training.objective import Objective
+
+STEPS_WORTH_COMPILING = 600  # a shorter job ends before XLA has won back its compile time
+ROWS_PER_SCORE = 1024
 
 
 class Steps:
-    """Runs all the batches of a chunk inside one graph, with the step compiled by XLA.
+    """Takes all the steps of a chunk in one call to TensorFlow.
 
-    Every method returns two sums over its rows: the loss, and the count of correct classes.
+    `train` and `score` return two sums over their rows: of the loss, and of the accuracy.
     """
 
     def __init__(
-        self, model: keras.Model, objective: Objective, batch_size: int, learning_rate: float
+        self,
+        model: keras.Model,
+        objective: Objective,
+        optimizer: Adam,
+        batch_size: int,
+        total_steps: int,
     ) -> None:
-        self.model, self.objective, self.batch_size = model, objective, batch_size
-        self.optimizer = keras.optimizers.Adam(float(learning_rate))
-        self.optimizer.build(model.trainable_weights)
-        self.use_xla = True
-        self._train_graph = self._graph_over_batches(self._train_step, self.use_xla)
-        self._score_graph = self._graph_over_batches(self._score_step, use_xla=False)
+        self.model, self.objective, self.optimizer = model, objective, optimizer
+        self.batch_size = batch_size
+        self.step, self.judge = self._traced(self._step), self._traced(self._judge)
+        self.use_xla = total_steps >= STEPS_WORTH_COMPILING and suits_xla(self.step)
+        self.loop = tf.function(self._loop, jit_compile=self.use_xla, autograph=False)
+        self.batches_per_call = 0
 
     def train(self, features: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Take one step for each batch of these rows."""
+        x, y = self._as_floats(features, labels)
+        count, remainder = divmod(len(x), self.batch_size)
+        totals = np.zeros(2)
+        if count:
+            totals += self._run_loop(x[: len(x) - remainder], y[: len(x) - remainder], count)
+        if remainder:  # left to the plain graph, as XLA would compile again for its shape
+            totals += self.step(x[-remainder:], y[-remainder:]).numpy()
+        return totals
+
+    def score(self, features: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """Judge the model on these rows, without changing it."""
+        x, y = self._as_floats(features, labels)
+        totals = np.zeros(2)
+        for start in range(0, len(x), ROWS_PER_SCORE):
+            rows = slice(start, start + ROWS_PER_SCORE)
+            totals += self.judge(x[rows], y[rows]).numpy()
+        return totals
+
+    def _run_loop(self, x: np.ndarray, y: np.ndarray, count: int) -> np.ndarray:
+        self.batches_per_call = max(self.batches_per_call, count)
+        batches = self._as_batches(x), self._as_batches(y), tf.constant(count)
         try:
-            return self._train_graph(*self._as_floats(features, labels)).numpy()
+            return self.loop(*batches).numpy()
         except (tf.errors.InvalidArgumentError, tf.errors.UnimplementedError):
             if not self.use_xla:
                 raise
         # XLA cannot compile every layer. It says so before the first step, so nothing is lost.
         self.use_xla = False
-        self._train_graph = self._graph_over_batches(self._train_step, self.use_xla)
-        return self.train(features, labels)
+        self.loop = tf.function(self._loop, autograph=False)
+        return self.loop(*batches).numpy()
 
-    def score(self, features: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        """Judge the model on these rows, without changing it."""
-        return self._score_graph(*self._as_floats(features, labels)).numpy()
+    def _loop(self, xs: tf.Tensor, ys: tf.Tensor, count: tf.Tensor) -> tf.Tensor:
+        """In Python this would be: sum(step(xs[i], ys[i]) for i in range(count))."""
+        _, totals = tf.while_loop(
+            cond=lambda i, totals: i < count,
+            body=lambda i, totals: (i + 1, totals + self.step(xs[i], ys[i])),
+            loop_vars=(0, tf.zeros(2, ys.dtype)),
+            parallel_iterations=1,
+        )
+        return totals
 
-    def _train_step(self, x: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
+    def _step(self, x: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
         with tf.GradientTape() as tape:
-            loss, accuracy = self._judge(x, y, training=True)
-        weights = self.model.trainable_weights
-        self.optimizer.apply(tape.gradient(loss, weights), weights)
-        return tf.stack([loss, accuracy])
+            loss, totals = self._forward(x, y, training=True)
+        self.optimizer.apply(tape.gradient(loss, self.optimizer.weights))
+        return totals
 
-    def _score_step(self, x: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
-        return tf.stack(self._judge(x, y, training=False))
+    def _judge(self, x: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
+        return self._forward(x, y, training=False)[1]
 
-    def _judge(self, x: tf.Tensor, y: tf.Tensor, training: bool) -> tuple[tf.Tensor, tf.Tensor]:
+    def _forward(self, x: tf.Tensor, y: tf.Tensor, training: bool) -> tuple[tf.Tensor, tf.Tensor]:
         outputs = tf.cast(self.model(x, training=training), y.dtype)
         loss = self.objective.loss(y, outputs)
         for penalty in self.model.losses:  # from regularizers
             loss += tf.cast(tf.reduce_sum(penalty), loss.dtype)
-        return loss, self.objective.accuracy(y, outputs)
+        rows = tf.cast(tf.shape(x)[0], loss.dtype)
+        return loss, rows * tf.stack([loss, self.objective.accuracy(y, outputs)])
 
-    def _graph_over_batches(self, step: Callable, use_xla: bool) -> Callable:
-        step = tf.function(step, jit_compile=use_xla)
-        size = self.batch_size
-
-        def run(features: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
-            totals = tf.zeros(2, tf.float64)
-            for start in tf.range(0, tf.shape(features)[0], size):
-                x, y = features[start : start + size], labels[start : start + size]
-                totals += tf.cast(step(x, y), tf.float64) * tf.cast(tf.shape(x)[0], tf.float64)
-            return totals
-
-        model = self.objective.model
-        signature = [
-            tf.TensorSpec((None, *model.input_shape), model.dtype),
-            tf.TensorSpec((None, *self.objective.label_shape), model.dtype),
-        ]
-        return tf.function(run, input_signature=signature)
+    def _traced(self, function: Callable) -> Callable:
+        """One graph for any number of rows."""
+        shapes = self.objective.model.input_shape, self.objective.label_shape
+        specs = [tf.TensorSpec((None, *shape), self.objective.model.dtype) for shape in shapes]
+        return tf.function(function, autograph=False).get_concrete_function(*specs)
 
     def _as_floats(self, features: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         model = self.objective.model
-        return (
-            np.asarray(features, model.dtype).reshape(-1, *model.input_shape),
-            np.asarray(labels, model.dtype),
-        )
+        x = np.asarray(features, model.dtype).reshape(-1, *model.input_shape)
+        return x, np.asarray(labels, model.dtype)
+
+    def _as_batches(self, rows: np.ndarray) -> np.ndarray:
+        """Pad the last chunk with batches that are never run, so that one shape is compiled."""
+        shape = (self.batches_per_call, self.batch_size, *rows.shape[1:])
+        is_full = len(rows) == self.batches_per_call * self.batch_size
+        return rows.reshape(shape) if is_full else np.resize(rows, shape)
+
+
+def suits_xla(step: tf.types.experimental.ConcreteFunction) -> bool:
+    """On a CPU, XLA's convolutions are several times slower than TensorFlow's own."""
+    convolves = any("Conv" in operation.type for operation in step.graph.get_operations())
+    return not convolves or bool(tf.config.list_logical_devices("GPU"))

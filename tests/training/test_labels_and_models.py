@@ -62,7 +62,7 @@ def test_softmax_is_not_applied_twice(blobs, end):
     assert ended.baseline_loss == pytest.approx(linear.baseline_loss, rel=1e-5)
 
 
-def test_one_sigmoid_output_is_yes_or_no(blobs):
+def test_one_sigmoid_output_is_yes_or_no(blobs, either_way):
     history = run(
         keras.Sequential([layers.Dense(1, "sigmoid")]), blobs[0], blobs[1] == 0, epochs=20
     )
@@ -84,18 +84,18 @@ def test_uint8_images_through_convolution_and_batch_norm(blobs):
     assert norm.moving_mean.numpy() == pytest.approx(images.mean(), rel=0.05)
 
 
-def test_regularizers_are_part_of_the_loss(line):
+def test_regularizers_are_part_of_the_loss(line, either_way):
     model = keras.Sequential([layers.Dense(1, kernel_regularizer=keras.regularizers.L2(100))])
     history = run(model, *line, epochs=20)
     assert np.abs(model.get_weights()[0]).max() < 0.1 and history.loss[0] > history.baseline_loss
 
 
-def test_a_float64_model(line):
+def test_a_float64_model(line, either_way):
     model = keras.Sequential([keras.Input((4,), dtype="float64"), layers.Dense(1, dtype="float64")])
     assert run(model, *line, learning_rate=0.3, epochs=20).val_loss[-1] < 0.01
 
 
-def test_a_model_that_xla_cannot_compile_still_trains(blobs):
+def test_a_model_that_xla_cannot_compile_still_trains(blobs, either_way):
     def through_text(x):
         return tf.strings.to_number(tf.strings.as_string(x))
 
@@ -132,3 +132,29 @@ def test_squared_error_on_class_numbers_compares_with_one_hot_rows(blobs):
     history = run(build_mlp(4, [8], 3), *blobs, loss="mse")
     assert history.val_accuracy[-1] > 0.9
     assert history.baseline_loss == pytest.approx(2 / 9, abs=0.01)
+
+
+def test_binary_cross_entropy_by_name_makes_one_linear_output_yes_or_no(blobs):
+    model = build_mlp(4, [8], 1)
+    history = run(model, blobs[0], blobs[1] == 0, loss="binary_crossentropy")
+    assert history.val_accuracy[-1] > 0.9
+    assert history.baseline_loss == pytest.approx(0.64, abs=0.03)
+
+
+def test_embeddings_batch_norm_constraints_and_frozen_layers(blobs, either_way):
+    frozen, norm = layers.Dense(8, trainable=False), layers.BatchNormalization(momentum=0.5)
+    last = layers.Dense(3, kernel_constraint=keras.constraints.NonNeg())
+    model = keras.Sequential(
+        [keras.Input((1,), dtype="int32"), layers.Embedding(3, 8), layers.Flatten()]
+        + [frozen, norm, last]
+    )
+    before = frozen.get_weights()[0]
+    assert run(model, blobs[1][:, None], blobs[1]).val_accuracy[-1] == 1
+    np.testing.assert_array_equal(frozen.get_weights()[0], before)
+    assert last.get_weights()[0].min() >= 0 and norm.moving_mean.numpy().any()
+
+
+def test_a_recurrent_model_with_a_class_at_each_position(either_way):
+    symbols = np.random.default_rng(0).integers(3, size=(210, 5))
+    model = keras.Sequential([layers.GRU(8, return_sequences=True), layers.Dense(3)])
+    assert run(model, np.eye(3)[symbols], symbols).val_accuracy[-1] > 0.9

@@ -6,7 +6,7 @@ import pytest
 import tensorflow as tf
 
 from course_utils import History, build_mlp, split, train
-from course_utils.training import progress, reading
+from course_utils.training import progress, reading, steps
 
 
 def run(model, data, **options):
@@ -14,8 +14,10 @@ def run(model, data, **options):
     return train(model, data, **options)
 
 
-@pytest.mark.parametrize("batches_per_chunk", [2, 128])
-def test_it_reaches_the_weights_of_a_plain_eager_loop(blobs, monkeypatch, batches_per_chunk):
+@pytest.mark.parametrize("batches_per_chunk", [2, 3, 128])
+def test_it_reaches_the_weights_of_a_plain_eager_loop(
+    blobs, monkeypatch, batches_per_chunk, either_way
+):
     monkeypatch.setattr(reading, "CHUNK_BATCHES", batches_per_chunk)
     data = split(*blobs, validation=30, test=30)  # 150 rows: four batches of 32, and one of 22
     fast, plain = build_mlp(4, [8], 3), build_mlp(4, [8], 3)
@@ -38,6 +40,21 @@ def test_it_reaches_the_weights_of_a_plain_eager_loop(blobs, monkeypatch, batche
     np.testing.assert_allclose(history.loss, losses, rtol=1e-4)
 
 
+def test_one_compile_serves_every_epoch_chunk_and_short_batch(blobs, monkeypatch, loops):
+    monkeypatch.setattr(reading, "CHUNK_BATCHES", 3)
+    run(build_mlp(4, [8], 3), split(*blobs, validation=30, test=30), epochs=150)
+    (made,) = loops
+    assert made.use_xla and made.loop.experimental_get_tracing_count() == 1
+
+
+def test_short_jobs_and_cpu_convolutions_are_not_compiled(blobs, monkeypatch, loops):
+    run(build_mlp(4, [8], 3), split(*blobs))
+    monkeypatch.setattr(steps, "STEPS_WORTH_COMPILING", 0)
+    model = keras.Sequential([keras.layers.Conv1D(3, 4), keras.layers.Flatten()])
+    run(model, split(blobs[0][:, :, None], blobs[1]))
+    assert [made.use_xla for made in loops] == [False, bool(tf.config.list_logical_devices("GPU"))]
+
+
 def test_scores_are_means_over_rows_not_over_batches(blobs):
     data, model = split(*blobs, validation=33, test=0), build_mlp(4, [8], 3)
     history = run(model, data, epochs=1, batch_size=16, learning_rate=0)
@@ -51,7 +68,7 @@ def test_scores_are_means_over_rows_not_over_batches(blobs):
         assert accuracy == pytest.approx([(shares.argmax(1) == part.labels).mean()])
 
 
-def test_same_seed_same_history_with_dropout_and_the_same_data(blobs):
+def test_same_seed_same_history_with_dropout_and_the_same_data(blobs, either_way):
     data, start = split(*blobs), build_mlp(4, [8], 3).get_weights()
 
     def history(seed):
