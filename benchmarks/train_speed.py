@@ -1,0 +1,114 @@
+"""Time `train` beside the other ways to run the same job, and print Markdown tables.
+
+    python benchmarks/train_speed.py [small] [large]
+
+Each way runs in a fresh process, so that it pays for its own tracing and compiling. The processes
+take turns, a fifth of the job at a time, so that a busy spell on the machine slows them alike.
+"""
+
+import argparse
+import multiprocessing
+import os
+import platform
+import time
+import timeit
+from importlib.metadata import version
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from jobs import JOBS, Job
+from ways import REFERENCE, WAYS
+
+TURNS = 5
+
+
+class Clock:
+    """A stopwatch that stands still while the other processes have their turns."""
+
+    def __init__(self, pipe: Any, epochs_per_turn: int) -> None:
+        self.pipe, self.epochs_per_turn = pipe, epochs_per_turn
+        self.training: list[float] = []
+        self.whole = self.mark = 0.0
+        self.epochs = 0
+
+    def start(self) -> None:
+        self.pipe.send(None)
+        self.pipe.recv()
+        self.mark = time.perf_counter()
+
+    def trained(self) -> None:
+        if len(self.training) == self.epochs:  # validation may come in several pieces
+            self.training.append(time.perf_counter() - self.mark)
+
+    def validated(self) -> None:
+        now = time.perf_counter()
+        self.whole, self.mark = self.whole + now - self.mark, now
+        self.epochs += 1
+        if self.epochs % self.epochs_per_turn == 0:
+            self.start()
+
+
+def run_way(name: str, job: Job, pipe: Any) -> None:
+    clock = Clock(pipe, max(job.epochs // TURNS, 1))
+    loss = WAYS[name][0](job, clock)
+    pipe.send((min(clock.training[1:]), clock.whole, loss))
+
+
+def matrix_rate() -> float:
+    """Operations per second in the best of a few large float32 matrix products."""
+    matrix = np.ones((1500, 1500), "float32")
+    best = min(timeit.repeat(lambda: matrix @ matrix, number=1, repeat=8))
+    time.sleep(0.2)  # NumPy's threads spin for a moment after their work
+    return 2 * 1500**3 / best
+
+
+def race(job: Job, names: list[str]) -> tuple[dict[str, tuple[float, float, float]], float]:
+    """Each way's best warm epoch, whole job and final loss; and the best matrix rate seen."""
+    context, pipes = multiprocessing.get_context("spawn"), {}
+    for name in names:
+        pipes[name], theirs = context.Pipe()
+        context.Process(target=run_way, args=(name, job, theirs), daemon=True).start()
+        theirs.close()  # so that a way that crashes ends the benchmark, and does not hang it
+    results, rate = {name: pipe.recv() for name, pipe in pipes.items()}, 0.0
+    while None in results.values():
+        rate = max(rate, matrix_rate())
+        for name, pipe in pipes.items():
+            pipe.send(None)
+            results[name] = pipe.recv()
+    return results, rate
+
+
+def print_table(job: Job, names: list[str]) -> None:
+    results, rate = race(job, names)
+    fit_epoch, fit_whole, _ = results[REFERENCE]
+    print(f"\n**{job}.** Matrix rate: {rate / 1e9:.0f} GFLOP/s.\n")
+    print("| Way | Warm epoch | Speed | Matrix rate used | Whole job | Speed | Validation loss |")
+    print("| --- | ---: | ---: | ---: | ---: | ---: | ---: |")
+    for name, (epoch, whole, loss) in results.items():
+        share = job.operations_per_epoch() / epoch / rate
+        print(
+            f"| {name} | {epoch * 1000:,.1f} ms | {fit_epoch / epoch:.2f}x | {share:.0%} "
+            f"| {whole:.2f} s | {fit_whole / whole:.2f}x | {loss:.4f} |",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Time train beside other ways to train.")
+    parser.add_argument("jobs", nargs="*", metavar="JOB", help="small, large, or by default both")
+    jobs = parser.parse_args().jobs or list(JOBS)
+    if unknown := set(jobs) - set(JOBS):
+        parser.error(f"there is no job named {unknown.pop()!r}: choose small or large")
+    names = [name for name, (_, package) in WAYS.items() if find_spec(package)]
+    packages = dict.fromkeys(["keras", *(WAYS[name][1] for name in names)])
+    print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()},", end=" ")
+    print(", ".join(f"{package} {version(package)}" for package in packages) + ".")
+    if absent := [name for name in WAYS if name not in names]:
+        print(f"Not installed: {', '.join(absent)}.")
+    for job in jobs:
+        print_table(JOBS[job], names)
+
+
+if __name__ == "__main__":
+    main()
