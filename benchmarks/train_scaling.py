@@ -19,7 +19,7 @@ import numpy as np
 import psutil
 from jobs import JOBS, Job
 
-ROUNDS = 3
+ROUNDS = 2
 BASE = replace(JOBS["large"], widths=(100, 128, 128, 10), validation_rows=0, epochs=20)
 TENFOLD = replace(BASE, rows=10 * BASE.rows)
 CASES: dict[str, tuple[Job, dict[str, Any]]] = {
