@@ -1,6 +1,6 @@
 """Time and peak memory of load_table, as ratios to pandas.read_csv given the right arguments.
 
-    python benchmarks/tables.py [--rows 1000000] [--forms commas spaces] [--repeats 3]
+    python benchmarks/tables.py [--rows 1000000] [--forms commas spaces] [--repeats 2]
 
 Each load runs in a fresh process, with its imports done before the clock starts.
 """
@@ -28,6 +28,7 @@ FORMS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "spaces": ({"sep": " ", "na_rep": "?"}, {"sep": r"\s+", "na_values": "?"}),
     "quoted-text": ({"quoting": 2}, {}),
     "whole-numbers": ({"float_format": "%.0f"}, {}),
+    "blank-rows": ({}, {}),  # these send the whole file through the line-by-line check
 }
 
 
@@ -40,7 +41,7 @@ def write(path: Path, rows: int, form: str) -> None:
     header, block = frame.to_csv(index=False, lineterminator="\n", **FORMS[form][0]).split("\n", 1)
     with path.open("w", encoding="utf-8") as file:
         file.write(header + "\n")
-        file.writelines([block] * (rows // BLOCK))
+        file.writelines([block + "\n" * (form == "blank-rows")] * (rows // BLOCK))
 
 
 def peak_bytes() -> int:
@@ -72,7 +73,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rows", type=int, nargs="+", default=[1_000_000])
     parser.add_argument("--forms", nargs="+", choices=FORMS, default=list(FORMS))
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=2)
     options = parser.parse_args()
     print(f"{'form':<16}{'rows':>10}{'pandas':>17}{'load_table':>17}{'time':>8}{'memory':>8}")
     with tempfile.TemporaryDirectory() as folder:
