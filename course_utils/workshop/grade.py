@@ -85,7 +85,7 @@ def hardest(marks: dict[str, dict[str, Mark]]) -> str:
     }
     stuck = [name for name, count in counts.items() if count["failed"] or count["error"]]
     if not stuck:
-        return "No exercise stands out as hardest: every attempt passed."
+        return "No exercise stands out as hardest: nobody tried one without passing."
     # An error weighs less than a wrong answer, since a damaged file gives one to a whole lesson.
     stuck.sort(
         key=lambda name: (
