@@ -112,7 +112,7 @@ def trial(students: list[str], outsider: str) -> None:
         runs = [pool.submit(run_lesson, *each) for each in zip(students, browsers, strict=True)]
         peaks = dict.fromkeys(students, 0.0)
         while not all(run.done() for run in runs):
-            time.sleep(3)
+            time.sleep(5)
             peaks = {name: max(peak, gigabytes_of(name)) for name, peak in peaks.items()}
     for name, run in zip(students, runs, strict=True):
         print(f"{name}: lesson 06 took {run.result():.0f} s and at most {peaks[name]:.2f} GB")
