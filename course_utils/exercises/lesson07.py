@@ -63,6 +63,7 @@ class _MassModel:
 
     def predict(self, features: Any, **options: Any) -> np.ndarray:
         require(features is not ..., "`features` is still `...`.")
+        require(np.ndim(features) < 3, "the model got a list of batches. Encode all rows at once.")
         require(np.ndim(features) == 2, "the model got raw rows. `table.encode` makes features.")
         mass = np.asarray(features)[:, :1]
         require(abs(mass).max() < 100, "the model got unscaled features. Use the scaler too.")
@@ -73,6 +74,7 @@ class _MassModel:
 
 def judge_names(answer: Any) -> None:
     def transform(features: Any) -> np.ndarray:
+        require(np.ndim(features) < 3, "the scaler got a list of batches. Encode all rows at once.")
         require(np.ndim(features) == 2, "the scaler got raw rows. `table.encode` comes first.")
         return (np.asarray(features) - 4000) / 1000
 

@@ -11,13 +11,13 @@ from .mistakes import require, returned_number, trying
 def last_useful_size(sizes, steps):
     for i in range(len(sizes) - 1):
         saved = (steps[i] - steps[i + 1]) / steps[i]
-        if saved < 0.25:
+        if saved < 0.5:
             return sizes[i]
     return sizes[-1]
 
 
 def judge_bend(answer: Any) -> None:
-    cases = [[100, 50, 45], [100, 90], [100, 50], [800, 200, 120, 95, 90], [90, 40, 20, 22, 9]]
+    cases = [[100, 30, 25], [100, 90], [100, 30], [800, 250, 100, 60, 55], [90, 40, 18, 20, 9]]
     for steps in cases:
         sizes = [8 * 4**i for i in range(len(steps))]
         with trying(f"sizes={sizes} and steps={steps}"):
@@ -28,7 +28,7 @@ def judge_bend(answer: Any) -> None:
             if got != right:
                 saved = (steps[i] - steps[i + 1]) / steps[i]
                 move = f"going from {sizes[i]} to {sizes[i + 1]} saves {saved:.0%} of {steps[i]}"
-                verdict = "which is worth it" if got < right else "which is under a quarter"
+                verdict = "which is worth it" if got < right else "which is under a half"
                 require(False, f"you return {got:g}, but {move} steps, {verdict}.")
 
 

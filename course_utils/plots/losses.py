@@ -74,5 +74,11 @@ def _finding(record: Mapping[str, Any]) -> str:
     if len(losses) == 0:
         return "No epoch has finished yet"
     if len(losses) == 1:
-        return f"{name} loss is {losses[0]:.3g} after one epoch"
-    return f"{name} loss went from {losses[0]:.3g} to {losses[-1]:.3g} in {len(losses)} epochs"
+        return f"{name} loss is {_short(losses[0])} after one epoch"
+    return (
+        f"{name} loss went from {_short(losses[0])} to {_short(losses[-1])} in {len(losses)} epochs"
+    )
+
+
+def _short(loss: float) -> str:
+    return f"{loss:,.0f}" if 999 < loss < 1e9 else f"{loss:.3g}"

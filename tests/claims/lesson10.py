@@ -13,4 +13,4 @@ assert logs[4][-1, 1] < logs[256][-1, 1] < logs[3072][-1, 1]
 
 assert steps_needed[0] / steps_needed[1] > 2.5  # close to the grey line's 4
 assert steps_needed[3] / steps_needed[5] < 2.2  # for twelve times the rows
-assert exercise("10-find-the-bend").right_answer(sizes, steps_needed) >= 64
+assert exercise("10-find-the-bend").right_answer(sizes, steps_needed) in (64, 256)

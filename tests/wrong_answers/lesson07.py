@@ -31,6 +31,7 @@ WRONG = {
         (names(lambda rows, table, scaler: table.encode(rows)), "unscaled"),
         (names(lambda rows, table, scaler: scaler.transform(rows)), "comes first"),
         (names(lambda rows, table, scaler: scaler.fit_transform(table.encode(rows))), "again"),
+        (names(lambda rows, *tools: [prepared(row, *tools) for row in rows]), "list of batches"),
         (names(prepared, lambda scores: scores.argmax(axis=0)), "axis 1"),
         (names(prepared, lambda scores: scores.argmin(axis=1)), "highest scores"),
     ],
