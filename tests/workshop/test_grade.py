@@ -48,8 +48,8 @@ def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     solution = solved(read_notebook(LESSON))
     solution.metadata.kernelspec = {"name": "not-installed", "display_name": "Mine"}
-    hand_in(folder / "Zoë 李/week 1/final (2).ipynb", solution)
-    hand_in(folder / "Zoë 李" / LESSON.name, read_notebook(LESSON))
+    hand_in(folder / "élève 学生/week 1/final (2).ipynb", solution)
+    hand_in(folder / "élève 学生" / LESSON.name, read_notebook(LESSON))
 
     forged = new_notebook(cells=[new_code_cell(IMPORT), new_code_cell(wrong(FIRST))])
     claim = {RESULT_TYPE: {"exercise": FIRST, "status": "passed", "message": "Yes."}}
@@ -96,7 +96,7 @@ def test_there_is_a_row_for_each_student_and_exercise(graded):
 
 
 def test_a_renamed_solution_passes_beside_a_blank_copy(graded):
-    assert set(statuses(graded, "Zoë 李")) == {"passed"}
+    assert set(statuses(graded, "élève 学生")) == {"passed"}
 
 
 def test_stored_outputs_and_checkpoints_count_for_nothing(graded):
