@@ -12,6 +12,7 @@ from ..facts.source import Fix, exchange
 from .writing import quote, rewrite, tell
 
 _MOST_NAMED_COLUMNS = 4
+_MISSING = ("", "?", "-", "NA", "n/a", "N/A", "None")
 
 
 def python_list(lists: list[Value], scene: Scene) -> Diagnosis:
@@ -48,7 +49,7 @@ def ragged_rows(rows: Value, shapes: dict[Shape, int], scene: Scene) -> Diagnosi
         advice = "open the file at the line that the message names, and repair it. Or leave it out."
         fix = Fix('table = pd.read_csv(path, on_bad_lines="warn").dropna()')
     elif len({shape[1:] for shape in shapes}) > 1 or any(len(shape) == 3 for shape in shapes):
-        advice = "bring every image to one size."
+        advice = "bring every image to one size, and make them all grey or all in colour."
         size = next(iter(shapes))[:2]
         fix = rewrite(rows, f"[tf.image.resize(np.atleast_3d(image), {size}) for image in {{}}]")
     return tell("ragged-rows", what, advice, fix)
@@ -60,8 +61,8 @@ def non_numeric(data: Value, text: Text) -> Diagnosis:
         names = ", ".join(map(quote, text.columns[:_MOST_NAMED_COLUMNS]))
         more = " and more" if len(text.columns) > _MOST_NAMED_COLUMNS else ""
         place += f", in column{'s' if len(text.columns) > 1 else ''} {names}{more},"
-    example = f" such as {quote(text.example)}" if text.example else ""
-    what = f"{place} holds text{example}. A network computes with numbers only."
+    found = {"": "text", "None": "`None`"}.get(text.example, f"text such as {quote(text.example)}")
+    what = f"{place} holds {found}. A network computes with numbers only."
     if text.spells_numbers:
         advice = "these are numbers that were read as text. Convert them."
         fix = rewrite(data, 'np.array({}).astype("float32")')
@@ -82,8 +83,8 @@ def non_numeric(data: Value, text: Text) -> Diagnosis:
             else "pd.DataFrame({}).infer_objects()"
         )
         fix = rewrite(data, f'pd.get_dummies({table}).to_numpy("float32")')
-        if text.example.strip() in ("", "?", "-", "NA", "n/a", "N/A"):
-            advice = "this marks a missing value. Make it NaN, then fill or drop those rows."
+        if text.example.strip() in _MISSING:
+            advice = "this marks a missing value. Make it NaN, then drop those rows or fill it (here with 0)."
             fix = rewrite(data, 'pd.DataFrame({}).apply(pd.to_numeric, errors="coerce").fillna(0)')
     return tell("non-numeric", what, advice, fix)
 

@@ -5,8 +5,8 @@ import re
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash
-from ..facts.contents import cells
-from ..facts.objects import Shape, dtype_of, is_a, is_number
+from ..facts.contents import numbers_in
+from ..facts.objects import Shape, is_a
 from ..facts.scene import Scene
 from ..facts.source import Fix
 from .declarations import resize_last_layer
@@ -41,7 +41,7 @@ def label_range(label: int, classes: int, culprit: Value, scene: Scene) -> Diagn
         f"{culprit.called('the data')} holds the label {label}, "
         f"but with {count(classes, 'output')} the labels must run from 0 to {classes - 1}."
     )
-    seen = {cell for cell in cells(culprit.value) if is_number(cell)}
+    seen = numbers_in(culprit.value)
     if classes == 1:
         advice = (
             "a single output needs the loss for two classes, or else give each class an output."
@@ -101,4 +101,4 @@ def _convert(wanted: Shape, given: Shape, culprit: Value, receiver: str, scene: 
 
 
 def _has_fractions(labels: Value) -> bool:
-    return dtype_of(labels.value).startswith("float") and any(n % 1 for n in cells(labels.value))
+    return any(number % 1 for number in numbers_in(labels.value))

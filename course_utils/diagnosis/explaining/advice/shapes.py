@@ -18,7 +18,7 @@ def fixed_batch(clash: Clash, scene: Scene) -> Diagnosis:
         f"{clash.culprit.called('this batch')} has {clash.given[0]}. "
         "No weight depends on the number of rows, so it need not be fixed."
     )
-    advice = "write `None`, which means any number, for the first axis. Then run from there again."
+    advice = "write `None` (any number) for the rows, of the labels too. Then run again from there."
     fix = redeclare(clash, (None, *clash.wanted[1:]), scene)
     return tell("fixed-batch", what, advice, fix, aligned(clash.wanted, clash.given))
 
@@ -108,7 +108,8 @@ def extra_batch_axis(clash: Clash, scene: Scene) -> Diagnosis:
         advice = "leave out the square brackets."
         fix = exchange((culprit.code, culprit.code.at(node.elts[0]).text))
     elif is_list(culprit.value) and type(culprit.value[0]) is tuple:
-        fix = rewrite(culprit, "np.concatenate([x for x, y in {}])")
+        advice = "pass one batch's features at a time, such as those of the first pair."
+        fix = rewrite(culprit, "{}[0][0]")
     elif batches == 1 or clash.wanted[0]:
         advice, fix = "pass one batch at a time, such as the first.", rewrite(culprit, "{}[0]")
     table = aligned(clash.wanted, clash.given, from_the_right=True)

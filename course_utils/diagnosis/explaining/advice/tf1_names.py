@@ -34,7 +34,17 @@ RENAMED = {
     "confusion_matrix": "tf.math.confusion_matrix",
     "nn.softmax_cross_entropy_with_logits_v2": "tf.nn.softmax_cross_entropy_with_logits",
 }
-NOT_IN_COMPAT_V1 = {"contrib", "examples", "layers", "nn.rnn_cell", "mul", "sub", "pack"}
+NOT_IN_COMPAT_V1 = {
+    "contrib",
+    "examples",
+    "layers",
+    "nn.rnn_cell",
+    "keras.backend.get_session",
+    "keras.backend.set_session",
+    "mul",
+    "sub",
+    "pack",
+}
 TODAY = {
     "placeholder": "outputs = model(features)  # pass the array itself",
     "Session": _NO_SESSION,
@@ -53,6 +63,8 @@ TODAY = {
     "placeholder_with_default": "outputs = model(features, training=False)",
     "enable_eager_execution": "nothing, since TensorFlow 2 runs eagerly from the start",
     "disable_v2_behavior": _NO_SESSION,
+    "keras.backend.get_session": _NO_SESSION,
+    "keras.backend.set_session": _NO_SESSION,
     "summary.merge_all": 'tf.summary.scalar("loss", loss, step=step)',
     "data.make_one_shot_iterator": "for batch in dataset: ...",
     "data.make_initializable_iterator": "for batch in dataset: ...",

@@ -76,7 +76,7 @@ def _change_the_columns(clash: Clash, scene: Scene) -> tuple[str, Fix]:
         name = features.name if features.name.isidentifier() else "features"
         return advice, Fix(f"{name} = table[training_columns].to_numpy()")
     advice = "look for a column that was added or dropped. If the data is right, build to fit it."
-    return advice, redeclare(clash, (None, *clash.given[1:]), scene)
+    return advice, redeclare(clash, (None, *(clash.given[1:] or (1,))), scene)
 
 
 def _row(shape: Shape) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from .calls import Value
 from .messages import entry_shape
-from .objects import Shape, is_a, is_array, is_list
+from .objects import Shape, is_a, is_array
 from .roles import batch_shape, has_declared_input, holds_labels, input_shape, named_like_labels
 from .scene import Scene
 
@@ -57,7 +57,11 @@ def at_the_entrance(scene: Scene) -> Clash | None:
     call = scene.model_call
     wanted, passed = input_shape(call.owner.value), call.argument(0, "x", "inputs")
     given = passed.shape if is_array(passed.value) else batch_shape(passed.value)
-    if not wanted or not given or fits(wanted[1:], given[1:]) or is_list(passed.value):
+    if not wanted or not given:
+        return None
+    # Keras adds or removes a last axis of size 1 by itself.
+    row = given[1:]
+    if fits(wanted[1:], row) or fits(wanted[1:], (*row, 1)) or fits((*wanted[1:], 1), row):
         return None
     # Only a declared input fixes every axis; most layers take sequences of any length.
     if (

@@ -5,7 +5,8 @@ from typing import Any
 
 from .objects import Shape, dtype_of, is_a, is_array, is_list, is_number, shape_of
 
-_MOST_ROWS = 3_000
+_MOST_ROWS = 1_000
+_MOST_LENGTHS = 60_000
 _MOST_CELLS = 3_000
 _MOST_COLUMNS = 30
 
@@ -28,7 +29,7 @@ def text_in(data: Any) -> Text | None:
             return None
         worst = min(found.values(), key=lambda text: text.spells_numbers)
         return Text(worst.example, list(found), worst.spells_numbers)
-    odd_cells = [cell for cell in cells(data) if _is_text(cell)]
+    odd_cells = [cell for cell in cells(data) if _is_text(cell)] if shape_of(data) else []
     if not odd_cells:
         return None
     words = [word for word in map(str, odd_cells) if not _spells_number(word)]
@@ -54,20 +55,22 @@ def cells(data: Any) -> list[Any]:
     return found
 
 
+def numbers_in(data: Any) -> set[float]:
+    return {cell for cell in cells(data) if is_number(cell)}
+
+
 def row_shapes(data: Any) -> dict[Shape, int]:
     """For a list, or an array of objects: each shape of row, and where it first appears."""
-    if (
-        is_array(data)
-        and is_a(data, "ndarray", "Series")
-        and data.dtype == object
-        and data.ndim == 1
-    ):
-        rows = data.iloc[:_MOST_ROWS].tolist() if is_a(data, "Series") else data[:_MOST_ROWS]
-        data = [*rows]
+    if dtype_of(data) == "object" and len(data.shape) == 1:
+        data = (data.iloc if is_a(data, "Series") else data)[:_MOST_LENGTHS].tolist()
+    if not is_list(data) or not data:
+        return {}
+    # A length is quicker to take than a shape, so many more rows are searched for an odd one.
+    lengths = [len(row) if type(row) is list else -1 for row in data[:_MOST_LENGTHS]]
+    odd = [lengths.index(min(lengths)), lengths.index(max(lengths))]
     shapes: dict[Shape, int] = {}
-    if is_list(data):
-        for position in [*range(len(data))[:_MOST_ROWS], *range(len(data))[-1:]]:
-            shapes.setdefault(shape_of(data[position]) or (), position)
+    for position in sorted({*range(len(data))[:_MOST_ROWS], *odd, len(data) - 1}):
+        shapes.setdefault(shape_of(data[position]) or (), position)
     return shapes
 
 
@@ -92,7 +95,9 @@ def holds_numbers(data: Any) -> bool:
 def _is_text(cell: Any) -> bool:
     if type(cell) in (int, float):
         return False
-    return type(cell) in (str, bytes) or is_a(cell, "str_", "Timestamp", "datetime64")
+    return (
+        cell is None or type(cell) in (str, bytes) or is_a(cell, "str_", "Timestamp", "datetime64")
+    )
 
 
 def _spells_number(word: str) -> bool:

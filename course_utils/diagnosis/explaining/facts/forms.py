@@ -25,7 +25,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         (r"could not convert string '(?P<text>.{0,200}?)' to \w+ at row", _TEXT),
         r"invalid literal for int\(\) with base 10: (?:np\.str_\()?'(?P<text>.{0,200}?)'",
         (r"Invalid dtype: (?:str|bytes|<U|datetime)", _TEXT),
-        (r"Cast string to \w+ is not supported", _TEXT),
+        (r"Cast string to \w+ is not supported|dtype='string' is not a valid dtype", _TEXT),
         (r"Unsupported object type (?:list|numpy\.ndarray)", _RAGGED),
         (r"Unsupported object type (?:float|int|bool|str|Timestamp|NoneType)", _TEXT),
         r"Invalid dtype: (?:object|category)|Unsupported (?:object|numpy) type",
@@ -112,6 +112,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
     ],
     s.UnequalCounts: [
         r"['\"]?x['\"]? sizes: (?P<counts>[\d, ]+) ['\"]?y['\"]? sizes: (?P<label_counts>[\d, ]+)",
+        r"'x' sizes: (?P<counts>[\d, ]+)$",
         r"inconsistent numbers of samples: <counts>",
         r"Found <counts> input samples and <label_counts> target samples",
         r"features has <counts> rows but labels has <label_counts>",
@@ -122,6 +123,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         r"Dimensions must be equal.{0,400}? with input shapes: <left>, <right>",
         r"Shapes <left> and <right> are incompatible",
     ],
+    s.FailedInLayer: [r"Negative dimension size|would be negative|Input to reshape|must be rank"],
     s.WrongDtype: [
         r"was expected to be a <wanted> tensor but is a <given> tensor",
         r"Op has type <given> that does not match (?:expected )?type (?:of )?<wanted>",

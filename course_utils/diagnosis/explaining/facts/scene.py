@@ -119,13 +119,15 @@ class Scene:
         """Each `name=...` in a call."""
         return (code for code in self.written(name) if getattr(code.node, "arg", "") == name)
 
-    def definition(self, name: str) -> Code | None:
-        """The expression that was last assigned to this name."""
+    def definitions(self, name: str) -> Iterator[Code]:
+        """Each expression that is assigned to this name, the latest first."""
         for code in self.written(name) if name.isidentifier() else []:
             match code.node:
                 case ast.Assign([ast.Name(target)], value) if target == name:
-                    return code.at(value)
-        return None
+                    yield code.at(value)
+
+    def definition(self, name: str) -> Code | None:
+        return next(self.definitions(name), None)
 
     def _code_at(self, step: TracebackType) -> Code | None:
         code = self._parse(_source(step))

@@ -31,6 +31,11 @@ class WrongWidth(Symptom):
 
 
 @dataclass
+class FailedInLayer(Symptom):
+    """Any other complaint of a layer about a shape."""
+
+
+@dataclass
 class FailedProduct(Symptom):
     """A matrix product, which may be rows times weights."""
 

@@ -12,6 +12,7 @@ _RULES: dict[type[symptoms.Symptom], Callable[[Any, Scene], Diagnosis | None]] =
     symptoms.WrongShape: shapes.wrong_shape,
     symptoms.WrongRank: shapes.wrong_rank,
     symptoms.WrongWidth: shapes.wrong_width,
+    symptoms.FailedInLayer: shapes.failed_in_layer,
     symptoms.FailedProduct: operations.failed_product,
     symptoms.FailedReshape: reshapes.failed_reshape,
     symptoms.WrongDtype: operations.wrong_dtype,

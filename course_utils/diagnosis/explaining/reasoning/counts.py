@@ -6,6 +6,7 @@ from ..advice import shapes as shape_advice
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash, fits
+from ..facts.objects import is_array
 from ..facts.roles import input_shape
 from ..facts.scene import Scene
 from ..facts.symptoms import UnequalCounts
@@ -20,7 +21,7 @@ def unequal_counts(symptom: UnequalCounts, scene: Scene) -> Diagnosis | None:
     if len(counts) < 2:
         return None
     features, labels = (
-        next((value for value in scene.suspects if value.rows == count), Value())
+        next((v for v in scene.suspects if v.rows == count and _is_one_array(v)), Value())
         for count in counts[:2]
     )
     wanted = input_shape(scene.model_call.owner.value)
@@ -28,3 +29,8 @@ def unequal_counts(symptom: UnequalCounts, scene: Scene) -> Diagnosis | None:
         receiver = scene.model_call.owner.called("the model")
         return shape_advice.missing_batch_axis(Clash(wanted, features.shape, receiver, features))
     return advice.row_count(counts[0], counts[1], features, labels, scene)
+
+
+def _is_one_array(value: Value) -> bool:
+    """Not the list of a model's several inputs, whose length counts no rows."""
+    return is_array(value.value) or not is_array(value.value[0] if value.rows else None)

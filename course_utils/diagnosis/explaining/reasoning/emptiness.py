@@ -12,7 +12,7 @@ from ..facts.scene import Scene
 from ..facts.source import Code
 from ..facts.symptoms import NothingDone
 
-_BATCH_WORDS = {"batch", "batches", "step", "steps", "iterations", "iters", "bs"}
+_BATCH_WORDS = {"batch", "batches", "step", "steps", "iterations", "iters", "bs", "minibatches"}
 
 
 def nothing_done(symptom: NothingDone, scene: Scene) -> Diagnosis | None:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Callable
 
 from ..advice import counts as count_advice
 from ..advice import labels as advice
@@ -9,6 +10,7 @@ from ..advice import shapes as shape_advice
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash, at_the_entrance, fits
+from ..facts.contents import numbers_in
 from ..facts.objects import Shape, is_a, is_array
 from ..facts.roles import (
     holds_labels,
@@ -34,7 +36,7 @@ def failed_loss(symptom: FailedLoss, scene: Scene) -> Diagnosis | None:
     labels, outputs = symptom.labels, symptom.outputs
     if not labels or not outputs:
         return None
-    culprit = _labels_in(scene, labels)
+    culprit = _labels_in(scene, lambda value: _is_source_of(symptom.labels, value, scene))
     # The fused operations flatten their labels before they measure them.
     if labels[0] == 1 and labels[1:] == outputs[:1] and "labels_size" in scene.message:
         labels = labels[1:]
@@ -67,7 +69,7 @@ def failed_arithmetic(symptom: FailedArithmetic, scene: Scene) -> Diagnosis | No
 
 def out_of_range(symptom: OutOfRange, scene: Scene) -> Diagnosis | None:
     if "out of bounds" not in scene.message:
-        culprit = _labels_in(scene, None)
+        culprit = _labels_in(scene, lambda value: symptom.label in numbers_in(value.value))
     elif scene.went_through("to_categorical"):
         culprit = scene.call.argument(0, "x")
     elif not (culprit := _labels_used_as_an_index(scene)).known:
@@ -85,6 +87,12 @@ def _labels_used_as_an_index(scene: Scene) -> Value:
     return Value()
 
 
+def _is_source_of(shape: Shape, value: Value, scene: Scene) -> bool:
+    """Keras reports the shape of one batch, and every other route that of the whole array."""
+    skipped = 1 if scene.model_call.owner.known else 0
+    return value.shape is not None and value.shape[skipped:] == shape[skipped:]
+
+
 def _is_labels(value: Value, scene: Scene) -> bool:
     """A bare `y` may be anything, so the line must also speak of a loss or of predictions."""
     if (role := holds_labels(value.key)) is not None:
@@ -93,9 +101,14 @@ def _is_labels(value: Value, scene: Scene) -> bool:
     return named_like_labels(value.name) and bool(is_telling) and not scene.model_call.owner.known
 
 
-def _labels_in(scene: Scene, shape: Shape | None) -> Value:
+def _labels_in(scene: Scene, is_to_blame: Callable[[Value], bool]) -> Value:
     if scene.model_call.name in ("fit", "evaluate", "train_on_batch", "test_on_batch"):
-        return scene.model_call.argument(1, "y")
+        training = scene.model_call.argument(1, "y")
+        validation = scene.model_call.parts(
+            scene.model_call.keywords.get("validation_data", Value())
+        )
+        both = [training, *validation[1:2]]
+        return next((labels for labels in both if is_to_blame(labels)), training)
     if re.search("entropy|losses|metrics", " ".join(scene.words), re.IGNORECASE) or is_a(
         scene.call.owner.value, "Loss", "Metric"
     ):
@@ -104,7 +117,7 @@ def _labels_in(scene: Scene, shape: Shape | None) -> Value:
             return labels
     arrays = [value for value in scene.suspects if value.shape]
     likely = [v for v in arrays if holds_labels(v.key) or named_like_labels(v.name)]
-    return next(iter(likely or [v for v in arrays if v.shape == shape]), Value())
+    return next(iter(likely or filter(is_to_blame, arrays)), Value())
 
 
 def _made_for_a_full_batch(left: Shape, right: Shape, scene: Scene) -> Diagnosis | None:
@@ -115,7 +128,7 @@ def _made_for_a_full_batch(left: Shape, right: Shape, scene: Scene) -> Diagnosis
     declared = input_shape(scene.model_call.owner.value)
     if declared and declared[0] == full[0] and any(scene.keywords("stateful")):
         return shape_advice.stateful_batch(Clash(full, short), scene)
-    makers = [scene.call.code, *(scene.definition(value.name) for value in scene.named)]
+    makers = [scene.call.code, *(code for v in scene.named for code in scene.definitions(v.name))]
     for code in (piece for maker in makers if maker for piece in maker.walk()):
         match code.node:
             case ast.List([ast.Name(name) as size, *_]) | ast.Tuple([ast.Name(name) as size, *_]):

@@ -44,6 +44,7 @@ def missing_name(symptom: MissingName, scene: Scene) -> Diagnosis | None:
         return advice.renamed_keyword(symptom.name, scene) if from_tensorflow else None
     if scene.pasted or "tf" in scene.words:  # `tf.losses` and `tf.metrics` now lead to Keras
         path = re.sub(r"^keras\..*\.(losses|metrics)\.", r"tensorflow.\1.", path)
+    path = re.sub(r"^keras\..*backend\.([gs]et_session)$", r"tensorflow.keras.backend.\1", path)
     package, _, name = path.replace("._api.v2", "").replace(".compat.v1", "").partition(".")
     if package != "tensorflow":
         return None

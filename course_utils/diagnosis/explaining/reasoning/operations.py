@@ -25,12 +25,16 @@ def failed_product(symptom: FailedProduct, scene: Scene) -> Diagnosis | None:
     )
     left = symptom.left or rows.shape
     right = symptom.right or (weights.shape if is_whole_story else None)
+    if left and len(left) == 1 and not right and scene.went_through("autograph"):
+        right = (left[0], None)  # the weights are out of sight, but a vector never fits
     if not left or not right or len(right) != 2 or "transpose_a=true" in scene.message:
         return None
     if (rows.shape, weights.shape) != (left, right):
         # The product was deep inside a graph: blame the data only if it has that width.
         passed = (value for value in scene.suspects if value.shape)
-        rows = next((v for v in passed if (v.shape or ())[1:] == left[1:]), Value())
+        rows = next(
+            (v for v in passed if (v.shape or ())[-1:] == left[-1:] and not _is_weights(v)), Value()
+        )
         if not rows.known and not scene.pasted:
             return None
         weights = Value()

@@ -12,7 +12,7 @@ from ..facts.messages import entry_shape
 from ..facts.objects import is_a, is_array, stored
 from ..facts.roles import lists_given_to_keras
 from ..facts.scene import Scene
-from ..facts.symptoms import WrongRank, WrongShape, WrongWidth
+from ..facts.symptoms import FailedInLayer, WrongRank, WrongShape, WrongWidth
 
 _KERAS_BATCH = 32
 _CHANNELS = (1, 3, 4)
@@ -78,6 +78,11 @@ def wrong_rank(symptom: WrongRank, scene: Scene) -> Diagnosis | None:
         return feature_width(clash, scene)
     clash.wanted = (None, *clash.given)
     return advice.missing_batch_axis(clash)
+
+
+def failed_in_layer(symptom: FailedInLayer, scene: Scene) -> Diagnosis | None:
+    entrance = at_the_entrance(scene)
+    return judge(entrance, scene) if entrance else None
 
 
 def _is_a_fault_of_the_model(clash: Clash, scene: Scene) -> bool:
