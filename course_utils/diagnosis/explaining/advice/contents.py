@@ -84,7 +84,7 @@ def non_numeric(data: Value, text: Text) -> Diagnosis:
         )
         fix = rewrite(data, f'pd.get_dummies({table}).to_numpy("float32")')
         if text.example.strip() in _MISSING:
-            advice = "this marks a missing value. Make it NaN, then drop those rows or fill it (here with 0)."
+            advice = "this marks a gap. Make it NaN, then drop the row or fill it (here with 0)."
             fix = rewrite(data, 'pd.DataFrame({}).apply(pd.to_numeric, errors="coerce").fillna(0)')
     return tell("non-numeric", what, advice, fix)
 

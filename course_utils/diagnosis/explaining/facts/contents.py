@@ -30,7 +30,8 @@ def text_in(data: Any) -> Text | None:
         worst = min(found.values(), key=lambda text: text.spells_numbers)
         return Text(worst.example, list(found), worst.spells_numbers)
     odd_cells = [cell for cell in cells(data) if _is_text(cell)] if shape_of(data) else []
-    if not odd_cells:
+    is_a_shape = is_list(data) and len(shape_of(data) or ()) == 1 and None in odd_cells
+    if not odd_cells or is_a_shape:  # such as [None, 3]
         return None
     words = [word for word in map(str, odd_cells) if not _spells_number(word)]
     return Text((words or [str(odd_cells[0])])[0], [], not words)
