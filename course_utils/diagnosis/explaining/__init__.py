@@ -1,6 +1,6 @@
 """Name the cause of an error: gather `facts`, do the `reasoning`, give `advice`."""
 
-from contextlib import suppress
+import gc
 
 from .diagnosis import Diagnosis
 from .facts.messages import message_of, symptoms_in
@@ -15,10 +15,16 @@ def explain(exception: BaseException | str) -> Diagnosis | None:
 
     It only reads: none of your code runs again, and none of your variables change.
     """
-    # The student already has one error on the screen; a failure here must not add a second.
-    with suppress(Exception):
+    # Beside TensorFlow a garbage collection takes long, and it runs old objects' finalizers.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
         return _explain(exception)
-    return None
+    except Exception:
+        return None  # the student has one error on the screen already; never add a second
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _explain(exception: BaseException | str) -> Diagnosis | None:

@@ -33,8 +33,7 @@ def row_count(
         )
     elif (labels.shape or ())[1:] == (rows,):
         advice, fix = "the labels lie in a row. Transpose them.", rewrite(labels, "{}.T", "labels")
-    table = aligned((rows, *(labels.shape or ())[1:]), labels.shape or (label_rows,))
-    return tell("row-count", what, advice, fix, table)
+    return tell("row-count", what, advice, fix, aligned((rows,), (label_rows,)))
 
 
 def zero_batches(name: str, rows: int, batch_size: int, division: Code | None) -> Diagnosis:

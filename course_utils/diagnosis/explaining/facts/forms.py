@@ -46,7 +46,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         (r"Expected <first> fields in line \d+, saw <other>", _RAGGED),
         r"setting an array element with a sequence|all input arrays must have the same shape",
         r"Shapes of all inputs must match|could not broadcast input array from shape",
-        r"input array dimensions except for the concatenation axis must match",
+        r"except for the concatenation axis must match exactly, but along dimension 1",
         (r"Unrecognized data type: x=\[", _LIST),
         (r"`validation_split` is only supported .{0,90}? \[<class '(?:float|int)'>", _LIST),
         r"`validation_split` is only supported|Unrecognized data type|cardinality is ambiguous",

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from .calls import Value
-from .contents import is_list_of_rows
+from .contents import is_list_of_rows, row_shapes
 from .objects import Shape, is_a, stored
 from .scene import Scene
 
@@ -87,7 +87,7 @@ def lists_given_to_keras(scene: Scene) -> list[Value]:
     call = scene.model_call
     passed = [call.argument(0, "x", "inputs"), call.argument(1, "y")]
     passed += call.parts(call.keywords.get("validation_data", Value()))
-    lists = [value for value in passed if is_list_of_rows(value.value)]
+    lists = [v for v in passed if is_list_of_rows(v.value) and len(row_shapes(v.value)) == 1]
     is_one_input = len(lists) == 1 and lists[0].rows == 1 and len(lists[0].shape or ()) > 2
     return [] if takes_several_inputs(call.owner.value) or is_one_input else lists
 

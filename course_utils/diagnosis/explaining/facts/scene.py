@@ -4,6 +4,7 @@ import ast
 import linecache
 import re
 import sysconfig
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -19,6 +20,7 @@ _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _NOT_THE_STUDENTS = re.compile(r"(site|dist)-packages|^<frozen|__autograph_generated|\.pyx$")
 _MOST_CALLS = 8
 _MOST_CELLS = 12
+_LONGEST_BYTECODE = 4_000  # taking more apart is slow
 
 
 class Scene:
@@ -58,7 +60,13 @@ class Scene:
     @cached_property
     def words(self) -> list[str]:
         """The names and attributes on the failing line."""
-        return names_used(self._own_steps[0]) if self._own_steps else []
+        if not self._own_steps:
+            return []
+        if len(self._own_steps[0].tb_frame.f_code.co_code) <= _LONGEST_BYTECODE:
+            return names_used(self._own_steps[0])
+        nodes = [code.node for code in self.call.code.walk()] if self.call.code else []
+        words = (getattr(node, "id", "") or getattr(node, "attr", "") for node in nodes)
+        return [word for word in words if word]
 
     @cached_property
     def suspects(self) -> list[Value]:
@@ -106,7 +114,7 @@ class Scene:
                 near = [
                     piece
                     for statement in ast.iter_child_nodes(code.node)
-                    if any(span(statement)[0] - 3 <= n <= span(statement)[2] for n in lines)
+                    if _reaches(statement, lines)
                     for piece in code.at(statement).walk()
                 ]
                 yield from sorted(near, key=lambda piece: span(piece.node), reverse=True)
@@ -142,6 +150,11 @@ class Scene:
         if source not in self._parsed:
             self._parsed[source] = parse(source)
         return self._parsed[source]
+
+
+def _reaches(statement: ast.AST, lines: list[int]) -> bool:
+    first, _, last, _ = span(statement)
+    return bisect_left(lines, first - 3) < bisect_right(lines, last)  # 3 lines for decorators
 
 
 def _is_students(step: TracebackType) -> bool:

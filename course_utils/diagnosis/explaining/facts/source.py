@@ -3,10 +3,15 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from textwrap import dedent
 from typing import NamedTuple
 
 _LONGEST_SOURCE = 60_000  # characters; parsing more would keep the student waiting
+
+
+# A node's first line and column, then its last.
+span = attrgetter("lineno", "col_offset", "end_lineno", "end_col_offset")
 
 
 class Fix(NamedTuple):
@@ -46,11 +51,6 @@ def parse(source: str) -> Code | None:
         return Code(source.encode().splitlines(keepends=True), ast.parse(source))
     except SyntaxError:
         return None
-
-
-def span(node: ast.AST) -> tuple[int, int, int, int]:
-    place = vars(node)
-    return place["lineno"], place["col_offset"], place["end_lineno"], place["end_col_offset"]
 
 
 def exchange(*edits: tuple[Code, str]) -> Fix:

@@ -63,7 +63,10 @@ def _look_inside(value: Value, symptom: Unconvertible, scene: Scene) -> Diagnosi
 def _from_the_message(symptom: Unconvertible, scene: Scene) -> Diagnosis | None:
     if symptom.blames == "python-list" and scene.pasted:
         return advice.python_list([Value()], scene)
-    if symptom.blames == "ragged-rows" and not any(_is_mixture(v) for v in scene.suspects):
+    on_the_line = Value([value.value for value in scene.named if is_array(value.value)])
+    if symptom.blames == "ragged-rows" and not any(
+        map(_is_mixture, [*scene.suspects, on_the_line])
+    ):
         shapes = {symptom.first: -1, symptom.other: -1} if symptom.first else {}
         return advice.ragged_rows(Value(), shapes, scene)
     is_whole_line = any(mark in symptom.text for mark in (",", ";", "\\t"))

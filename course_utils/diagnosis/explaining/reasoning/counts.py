@@ -5,7 +5,7 @@ from ..advice import counts as advice
 from ..advice import shapes as shape_advice
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
-from ..facts.clash import Clash, fits
+from ..facts.clash import Clash
 from ..facts.objects import is_array
 from ..facts.roles import input_shape
 from ..facts.scene import Scene
@@ -25,7 +25,7 @@ def unequal_counts(symptom: UnequalCounts, scene: Scene) -> Diagnosis | None:
         for count in counts[:2]
     )
     wanted = input_shape(scene.model_call.owner.value)
-    if wanted and features.shape and counts[1] == 1 and fits(wanted[1:], features.shape):
+    if wanted and features.shape and wanted[1:] == features.shape:
         receiver = scene.model_call.owner.called("the model")
         return shape_advice.missing_batch_axis(Clash(wanted, features.shape, receiver, features))
     return advice.row_count(counts[0], counts[1], features, labels, scene)

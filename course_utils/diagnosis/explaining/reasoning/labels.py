@@ -45,6 +45,8 @@ def failed_loss(symptom: FailedLoss, scene: Scene) -> Diagnosis | None:
     if not fits(labels[:1], outputs[:1]):
         if fixed := _made_for_a_full_batch(labels, outputs, scene):
             return fixed
+        if scene.call.code is None and any(named_like_batch_size(v.name) for v in scene.named):
+            return None  # it may be that after all, and only the source would show
         if scene.model_call.name in ("fit", "evaluate") and is_array(culprit.value):
             return None  # Keras has counted these rows already, so the model changed the count
         features = next((v for v in scene.suspects if v.rows == outputs[0]), Value())

@@ -8,7 +8,7 @@ from ..advice.tf1_names import TODAY
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.contents import holds_numbers
-from ..facts.objects import UNKNOWN, is_a, is_list, stored
+from ..facts.objects import UNKNOWN, is_a, shape_of, stored
 from ..facts.scene import Scene
 from ..facts.symptoms import MissingAttribute, MissingName, NeedsGraph, Unfed
 
@@ -66,12 +66,12 @@ def unfed(symptom: Unfed, scene: Scene) -> Diagnosis:
 
 
 def _holds_data(value: object) -> bool:
-    if type(value) is dict:
-        return any(
-            is_a(part, "ndarray", "DatasetV2") or is_list(part) and holds_numbers(part)
-            for part in [*value.values()][:5]
-        )
-    return holds_numbers(value)
+    """Arrays, or rows of numbers. A flat list of numbers could be anything."""
+    parts = [*value.values()][:5] if type(value) is dict else [value]
+    return any(
+        is_a(part, "ndarray", "DatasetV2") or holds_numbers(part) and len(shape_of(part) or ()) > 1
+        for part in parts
+    )
 
 
 def _is_in_compat_v1(name: str) -> bool:

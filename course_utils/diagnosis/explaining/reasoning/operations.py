@@ -25,7 +25,7 @@ def failed_product(symptom: FailedProduct, scene: Scene) -> Diagnosis | None:
     )
     left = symptom.left or rows.shape
     right = symptom.right or (weights.shape if is_whole_story else None)
-    if left and len(left) == 1 and not right and scene.went_through("autograph"):
+    if left and len(left) == 1 and not right and "in user code" in scene.message:
         right = (left[0], None)  # the weights are out of sight, but a vector never fits
     if not left or not right or len(right) != 2 or "transpose_a=true" in scene.message:
         return None

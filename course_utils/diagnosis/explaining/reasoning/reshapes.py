@@ -24,6 +24,9 @@ def failed_reshape(symptom: FailedReshape, scene: Scene) -> Diagnosis | None:
     code, shape = _find_the_reshape(requested, symptom, scene)
     whole = (v for v in scene.suspects if is_array(v.value) and v.rows and _is_all_of(v, symptom))
     batch = next(whole, Value())
+    entering = scene.model_call.argument(0, "x", "inputs")
+    if shape[:1] in ((-1,), (batch.rows,)) and entering.shape not in (None, batch.shape):
+        return None  # these rows came out of a layer, so the data is not to blame
     if -1 in shape:
         return _with_one_open_size(shape, batch, code, says_batch)
     row = symptom.size // batch.rows if batch.rows else prod(shape[1:])

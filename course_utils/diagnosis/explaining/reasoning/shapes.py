@@ -28,7 +28,7 @@ def judge(clash: Clash, scene: Scene) -> Diagnosis | None:
         return advice.fixed_batch(clash, scene)
     if _is_batch_of_batches(clash):
         return advice.extra_batch_axis(clash, scene)
-    if _is_one_row(clash):
+    if _is_one_row(clash) and not _is_one_label_per_row(clash, scene):
         if clash.has_a_label_per_row:
             return advice.rows_in_the_input_shape(clash, scene)
         if scene.pasted and len(given) > 1 and "training=True" in scene.message:
@@ -120,6 +120,12 @@ def _is_one_row(clash: Clash) -> bool:
     # Only the message is known, and Keras may have cut one long row into "batches" of 32.
     cut = given[:1] == (_KERAS_BATCH,) and not clash.tensor and not clash.culprit.known
     return cut and len(row) == len(given) and row[1:] == given[1:] and (row[0] or 0) > _KERAS_BATCH
+
+
+def _is_one_label_per_row(clash: Clash, scene: Scene) -> bool:
+    """4 class numbers look like one row of 4 one-hot labels, until you see 4 rows beside them."""
+    beside = (value.shape or () for value in scene.suspects if value.key is not None)
+    return clash.is_labels and any(len(s) > 1 and s[:1] == clash.given != (1,) for s in beside)
 
 
 def _looks_like_labels(clash: Clash) -> bool:

@@ -1,0 +1,10 @@
+assert features.shape == (150, 4) and np.unique(species).tolist() == [1, 2, 3]
+assert [explain(error).kind for error in errors] == exercise("09-five-causes").right_answer
+assert all(str(error).startswith("Cannot feed value of shape") for error in errors)
+assert (train_x.shape, train_y.shape) == ((112, 4), (38, 4))
+assert np.array_equal(one_hot.argmax(axis=1), labels[:50])
+assert np.eye(3)[1].tolist() == [0, 1, 0]
+assert model.predict(np.array(flower), verbose=0).shape == (1, 3)
+assert keras.utils.to_categorical(species - 1, num_classes=3).shape == (150, 3)
+assert (tf.constant(features.astype("float32")) + offset).shape == (150, 4)
+assert "row 2 has length 3" in explain(sys.last_value).what  # "found the short row"
