@@ -90,10 +90,8 @@ def _by_names_alone(zeros: list[str], scene: Scene) -> Diagnosis | None:
         v.value for v in scene.variables if named_like_batch_size(v.name) and is_whole(v.value)
     ]
     rows = [v.rows for v in scene.variables if is_array(v.value) and v.rows]
-    if names and sizes and rows and min(rows) < max(sizes):
-        return advice.zero_batches(
-            names[0], max(n for n in rows if n < max(sizes)), max(sizes), None
-        )
+    if names and sizes and rows and max(rows) < max(sizes):
+        return advice.zero_batches(names[0], max(rows), max(sizes), None)
     return None
 
 
