@@ -67,7 +67,9 @@ def _from_the_message(symptom: Unconvertible, scene: Scene) -> Diagnosis | None:
     if symptom.blames == "ragged-rows" and not any(
         map(_is_mixture, [*scene.suspects, on_the_line])
     ):
-        shapes = {symptom.first: -1, symptom.other: -1} if symptom.first else {}
+        # Sorted, because TensorFlow's versions name the two in different orders.
+        both = sorted([symptom.first, symptom.other], key=str)
+        shapes = dict.fromkeys(both, -1) if symptom.first else {}
         return advice.ragged_rows(Value(), shapes, scene)
     is_whole_line = any(mark in symptom.text for mark in (",", ";", "\\t"))
     is_text = (
