@@ -7,7 +7,7 @@ assert {finding.kind for finding in audit(table.features, table.labels)} == {
     "unscaled-features",
 }
 assert round(np.nanmean(table.features[:, 6]), -3) == 4000
-assert rough.val_loss[-1] > rough.baseline_loss
+assert 100 < rough.loss[0] < 1000 and rough.loss[-1] > rough.baseline_loss
 assert abs(data.train.features).max() < 3.5
 assert max(history.loss[-1], history.val_loss[-1]) < history.baseline_loss / 5
 assert penguin_scores["baseline"] < 0.5 and penguin_scores["MLP"] > 0.9
