@@ -28,8 +28,9 @@ def judge_causes(answer: Any) -> None:
         require(name.strip() == right, f"error {number} is not {name}: {CLUES[right]}")
 
 
-def training_part(features, labels):
-    train_x, test_x, train_y, test_y = train_test_split(features, labels, random_state=0)
+def training_part(ids, features, labels):
+    parts = train_test_split(ids, features, labels, random_state=0)
+    train_ids, test_ids, train_x, test_x, train_y, test_y = parts
     return train_x, train_y
 
 
@@ -37,12 +38,13 @@ def judge_split(answer: Any) -> None:
     for n_rows in [8, 20, 150]:
         features, labels = np.arange(n_rows)[:, None] * np.ones(4), np.arange(n_rows)
         with trying(f"{n_rows} rows"):
-            pair = answer(features.copy(), labels.copy())
+            pair = answer(labels + 1000, features.copy(), labels.copy())
             is_pair = isinstance(pair, tuple | list) and len(pair) == 2
             require(is_pair, "return two things: the features, then the labels.")
             x, y = returned_array(pair[0], "the first"), returned_array(pair[1], "the second")
             require(x.ndim == 2, f"the first has shape {x.shape}, so it is not the features.")
             require(y.ndim == 1, f"the second has shape {y.shape}, so it holds features too.")
+            require((y < 1000).all(), "the second holds the ids, not the labels.")
             require(len(x) == len(y), f"you return {len(x)} rows but {len(y)} labels.")
             require(np.array_equal(x[:, 0], y), "the labels belong to other rows than these.")
             require(len(x) < n_rows, "you return every row, so none is left for testing.")
@@ -109,9 +111,9 @@ EXERCISES = [
         training_part,
         hints=[
             "The names on the left are filled by position. Python does not read what they say.",
-            "`train_test_split` returns both parts of the features, then both parts of the labels.",
+            "`train_test_split` returns both parts of the first array, then both of the next.",
         ],
-        why="The order is training features, test features, training labels, test labels.",
+        why="Each array gives its training part and then its test part, before the next array.",
     ),
     question(
         "09-diagnose-bounds",

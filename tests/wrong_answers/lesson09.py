@@ -6,8 +6,8 @@ CAUSES = ["missing-batch-axis", "feature-width", "fixed-batch", "label-shape", "
 
 
 def parts(*positions):
-    def training_part(features, labels):
-        split = train_test_split(features, labels, random_state=0)
+    def training_part(ids, features, labels):
+        split = train_test_split(features, labels, ids, random_state=0)
         return tuple(split[position] for position in positions)
 
     return training_part
@@ -28,8 +28,9 @@ WRONG = {
         (parts(0, 1), "holds features too"),
         (parts(0, 3), "6 rows but 2 labels"),
         (parts(1, 3), "are the test rows"),
-        (lambda x, y: (parts(0)(x, y)[0], y[: len(y) * 3 // 4]), "belong to other rows"),
-        (lambda x, y: (x, y), "none is left"),
+        (parts(0, 4), "holds the ids"),
+        (lambda i, x, y: (parts(0)(i, x, y)[0], y[: len(y) * 3 // 4]), "belong to other rows"),
+        (lambda i, x, y: (x, y), "none is left"),
     ],
     "09-repair-labels": [
         (lambda labels: labels - 1, "you return [-1, 0], not [0, 1]"),
@@ -43,7 +44,7 @@ WRONG = {
 }
 ALSO_RIGHT = {
     "09-five-causes": [tuple(CAUSES)],
-    "09-repair-split": [lambda x, y: train_test_split(x, y, test_size=0.2, random_state=1)[::2]],
+    "09-repair-split": [lambda i, x, y: train_test_split(x, y, test_size=0.2, random_state=1)[::2]],
     "09-repair-labels": [lambda labels: np.unique(labels, return_inverse=True)[1]],
     "09-pad": [lambda rows: keras.utils.pad_sequences(rows, padding="post", dtype="float64")],
 }
