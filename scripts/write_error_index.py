@@ -4,6 +4,7 @@ Usage: python scripts/write_error_index.py
 """
 
 import linecache
+import re
 import tomllib
 from pathlib import Path
 from textwrap import fill
@@ -61,14 +62,13 @@ def error_of(program: str) -> Exception | None:
     return None
 
 
-def section(number: int, case: dict[str, Any]) -> str:
+def section(case: dict[str, Any]) -> str:
     error = error_of(case["code"])
     if case["message"] not in str(error):
         raise ValueError(f"Expected {case['message']!r}, but the program raised: {error}")
     diagnosis = explain(error)
     headline, lesson = KINDS[diagnosis.kind]
     parts = [
-        f'<a id="error-{number}"></a>',
         f"## {as_code(case['message'])}",
         f"```python\n{case['code']}```",
         fill(f"**{headline}.** {diagnosis.what}", 100, break_on_hyphens=False),
@@ -84,13 +84,18 @@ def as_code(message: str) -> str:
     return f"`` {message} ``" if "`" in message else f"`{message}`"
 
 
+def anchor(heading: str) -> str:
+    """The name that both GitHub and the exported site give to a heading."""
+    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+
+
 def page() -> str:
     cases = sorted(read_cases("index"), key=lambda case: case["message"].strip("'").lower())
     rows = [
-        f"| [{as_code(case['message'])}](#error-{number}) | {KINDS[case['kind']][0]} |"
-        for number, case in enumerate(cases, start=1)
+        f"| [{as_code(case['message'])}](#{anchor(case['message'])}) | {KINDS[case['kind']][0]} |"
+        for case in cases
     ]
-    sections = [section(number, case) for number, case in enumerate(cases, start=1)]
+    sections = [section(case) for case in cases]
     return "\n\n".join(["\n".join([INTRODUCTION, *rows]), *sections]) + "\n"
 
 

@@ -84,7 +84,8 @@ def test_no_link_is_broken_and_nothing_loads_from_the_network(exported):
     ids = {path: {tag["id"] for tag in page.select("[id]")} for path, page in pages.items()}
     broken = []
     for path, page in pages.items():
-        broken += [(path.name, tag.text) for tag in page.select(".xref.myst")]  # left unresolved
+        unresolved = page.select(".xref.myst:not(.download)")  # a download's file is checked below
+        broken += [(path.name, tag.text) for tag in unresolved]
         for tag in page.select("[href], [src]"):
             link = urlsplit(tag.get("href", tag.get("src")))
             target = (path.parent / unquote(link.path)).resolve() if link.path else path

@@ -49,7 +49,18 @@ function splitOff(block) {
   return rest;
 }
 
+// A folded answer would overflow when opened, so it gets the next slide instead.
+function unfold(details) {
+  const answer = document.createElement("div");
+  answer.className = "answer";
+  const summary = details.removeChild(details.querySelector("summary"));
+  answer.append(...details.childNodes);
+  details.closest("section > *").after(answer);
+  details.replaceWith(summary.textContent);
+}
+
 function deal() {
+  deck.querySelectorAll("details").forEach(unfold);
   const blocks = [...deck.querySelectorAll("section > :not(section, span:empty)")];
   deck.replaceChildren();
   let slide, heading;
@@ -60,6 +71,7 @@ function deal() {
       slide = newSlide((heading = block));
       continue;
     }
+    if (block.matches(".answer") && slide.children.length > 1) slide = newSlide(heading);
     slide.append(block);
     if (fits(slide)) continue;
     if (slide.children.length > 2) (slide = newSlide(heading)).append(block);
