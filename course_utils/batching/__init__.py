@@ -1,7 +1,7 @@
 """Arrays in, batches out."""
 
-from .dataset import DataSet, DataSets
-from .epochs import TrainingEpochs
-from .splitting import split
+from course_utils.batching.dataset import DataSet, DataSets
+from course_utils.batching.epochs import TrainingEpochs
+from course_utils.batching.splitting import split
 
 __all__ = ["DataSet", "DataSets", "TrainingEpochs", "split"]

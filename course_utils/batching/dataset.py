@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from .checks import as_pairs, whole_number
-from .rows import Rows
+from course_utils.batching.checks import as_pairs, whole_number
+from course_utils.batching.rows import Rows
 
 
 class DataSet:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .checks import whole_number
-from .rows import Rows
+from course_utils.batching.checks import whole_number
+from course_utils.batching.rows import Rows
 
 
 class TrainingEpochs:

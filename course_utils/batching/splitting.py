@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .checks import as_pairs
-from .dataset import DataSet, DataSets
-from .rows import Rows
+from course_utils.batching.checks import as_pairs
+from course_utils.batching.dataset import DataSet, DataSets
+from course_utils.batching.rows import Rows
 
 
 def split(

@@ -7,7 +7,7 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
-from .cells import definition_of, starter_cell
+from course_utils.exercises.cells import definition_of, starter_cell
 
 
 def is_blank(answer: Any, name: str, variable: str) -> bool:

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 
-from ..lessons import lesson_paths
+from course_utils.lessons import lesson_paths
 
 _CHECK = re.compile(r"""^[^#\n]*\bexercise\(\s*["']([\w-]+)["']\s*\)\s*\.check\(""", re.MULTILINE)
 

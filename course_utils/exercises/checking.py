@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .blanks import has_blank, is_blank
-from .mistakes import Wrong, describe_error, require
-from .replies import Note, Result
+from course_utils.exercises.blanks import has_blank, is_blank
+from course_utils.exercises.mistakes import Wrong, describe_error, require
+from course_utils.exercises.replies import Note, Result
 
 
 @dataclass(repr=False)

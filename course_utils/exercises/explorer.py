@@ -8,9 +8,10 @@ import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..batching import DataSet, TrainingEpochs
-from ..batching.checks import whole_number
-from ..plots import as_png, plot_batches
+from course_utils.batching import DataSet, TrainingEpochs
+from course_utils.batching.checks import whole_number
+from course_utils.plots import as_png, plot_batches
+from course_utils.wording import counted
 
 EPOCHS, MOST_ROWS, MOST_IN_A_BATCH = 3, 20, 12
 FINDINGS = {
@@ -60,12 +61,12 @@ def served_batches(rows: int, batch_size: int, shuffle: bool, remainder: str) ->
 
 def draw_epochs(ax: Axes, rows: int, batch_size: int, shuffle: bool, remainder: str) -> None:
     left = rows % batch_size
-    finding = FINDINGS[remainder].format(left=f"{left} row{'s' * (left != 1)}")
+    finding = FINDINGS[remainder].format(left=counted(left, "row"))
     plot_batches(
         served_batches(rows, batch_size, shuffle, remainder),
         rows_per_epoch=rows - left if remainder == "drop" else rows,
         n_rows=rows,
-        title=f"{rows} row{'s' * (rows != 1)} in batches of {batch_size}: "
+        title=f"{counted(rows, 'row')} in batches of {batch_size}: "
         + (finding if left else "there is no remainder"),
         ax=ax,
     )

@@ -4,7 +4,7 @@ from difflib import get_close_matches
 from importlib import import_module
 from importlib.util import find_spec
 
-from .checking import Exercise
+from course_utils.exercises.checking import Exercise
 
 
 def exercises_of(lesson: str) -> dict[str, Exercise]:

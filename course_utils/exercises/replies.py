@@ -1,6 +1,5 @@
 """What an exercise says back, as plain text, as HTML and as data for a program."""
 
-import re
 from base64 import b64encode
 from dataclasses import dataclass, field
 from html import escape
@@ -9,12 +8,14 @@ from typing import Any, Literal
 from IPython import get_ipython
 from IPython.display import display
 
+from course_utils.markup import BLUE, GREEN, GREY, ORANGE, box, prose
+
 RESULT_TYPE = "application/vnd.next-batch.result+json"
 Status = Literal["passed", "failed", "not-attempted"]
 _LOOKS = {
-    "passed": ("✓ Passed", "#009E73"),
-    "failed": ("✗ Not yet", "#D55E00"),
-    "not-attempted": ("○ Not attempted", "#888888"),
+    "passed": ("✓ Passed", GREEN),
+    "failed": ("✗ Not yet", ORANGE),
+    "not-attempted": ("○ Not attempted", GREY),
 }
 
 
@@ -56,13 +57,13 @@ class Result(Reply):
 
     def bundle(self) -> dict[str, Any]:
         heading, colour = _LOOKS[self.status]
-        body = _as_html(self.message)
+        body = prose(self.message)
         if self.picture:
             source = f"data:image/png;base64,{b64encode(self.picture).decode()}"
             body += f'<br><img src="{source}" alt="The rows in each batch" style="max-width:100%">'
         return {
             "text/plain": repr(self),
-            "text/html": _box(heading, body, colour),
+            "text/html": _headed(heading, body, colour),
             RESULT_TYPE: {
                 "exercise": self.exercise,
                 "status": self.status,
@@ -84,16 +85,9 @@ class Note(Reply):
 
     def bundle(self) -> dict[str, Any]:
         code = f'<pre style="margin:0.6em 0 0"><code>{escape(self.code)}</code></pre>'
-        body = _as_html(self.text) + (code if self.code else "")
-        return {"text/plain": repr(self), "text/html": _box(self.heading, body, "#0072B2")}
+        body = prose(self.text) + (code if self.code else "")
+        return {"text/plain": repr(self), "text/html": _headed(self.heading, body, BLUE)}
 
 
-def _as_html(text: str) -> str:
-    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
-
-
-def _box(heading: str, body: str, colour: str) -> str:
-    # The theme keeps its own text colour; the classes stop MathJax reading $ in a student's text.
-    style = f"border-left:4px solid {colour};padding:0.4em 0.8em;white-space:pre-wrap"
-    classes = "tex2jax_ignore mathjax_ignore"
-    return f'<div class="{classes}" style="{style}"><strong>{heading}.</strong> {body}</div>'
+def _headed(heading: str, body: str, colour: str) -> str:
+    return box(f"<strong>{heading}.</strong> {body}", colour, "white-space:pre-wrap")

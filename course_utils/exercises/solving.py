@@ -4,8 +4,8 @@ import copy
 
 from nbformat import NotebookNode
 
-from .cells import checked_in, definition_of
-from .registry import exercise
+from course_utils.exercises.cells import checked_in, definition_of
+from course_utils.exercises.registry import exercise
 
 
 def solved(notebook: NotebookNode) -> NotebookNode:

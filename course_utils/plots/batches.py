@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from .canvas import PALE, axes_or_new
+from course_utils.plots.canvas import PALE, axes_or_new
 
 MOST_BOXES = 1000
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from .canvas import BLUE, GREY, ORANGE, axes_or_new
+from course_utils.plots.canvas import BLUE, GREY, ORANGE, axes_or_new
 
 
 def plot_losses(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from .canvas import PALE, axes_or_new
+from course_utils.plots.canvas import PALE, axes_or_new
 
 Shape = Sequence[int | None]
 GAP = 3.0

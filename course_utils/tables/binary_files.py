@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import clean, listing, proven_decimal
-from .layout import SAMPLE_ROWS, filled_width, find_layout
-from .sheet import Sheet, Source, make_sheet, refuse_too_many, sheet_from
+from course_utils.tables.cells import clean, proven_decimal
+from course_utils.tables.layout import SAMPLE_ROWS, filled_width, find_layout
+from course_utils.tables.sheet import Sheet, Source, make_sheet, refuse_too_many, sheet_from
+from course_utils.wording import listing
 
 
 def read_workbook(path: Path, is_labels: bool) -> Sheet:

@@ -113,14 +113,3 @@ def proven_decimal(texts: Iterable[str]) -> str:
     marks = Counter(islice(filter(None, map(decimal_mark, texts)), 2000))
     decimal = max(".,", key=lambda mark: marks[mark])
     return decimal if marks[decimal] else "?" if marks["?"] else ""
-
-
-def listing(items: Iterable[Any], most: int = 8) -> str:
-    """The first few items, for a message."""
-    items = [str(item) for item in items]
-    more = f" and {len(items) - most} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

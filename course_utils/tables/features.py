@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from .cells import MISSING, any_number, clean, counted, is_date, listing, name_key, word_key
-from .sheet import Column, Source
-from .values import (
+from course_utils.tables.cells import MISSING, any_number, clean, is_date, name_key, word_key
+from course_utils.tables.sheet import Column, Source
+from course_utils.tables.values import (
     TRUTH,
     flags_as_numbers,
     holds_numbers,
@@ -18,6 +18,7 @@ from .values import (
     read_numbers,
     sample_texts,
 )
+from course_utils.wording import counted, listing
 
 MOST_CATEGORIES = 50
 _BLOCK = 8192

@@ -4,12 +4,13 @@ import os
 import re
 from pathlib import Path
 
-from .binary_files import column_from_row, read_array, read_workbook
-from .cells import is_number, listing
-from .lines import split_line
-from .separator import ONE_COLUMN, find_separator
-from .sheet import TOO_LARGE, Sheet, Source
-from .text_file import find_encoding, first_lines, read_text
+from course_utils.tables.binary_files import column_from_row, read_array, read_workbook
+from course_utils.tables.cells import is_number
+from course_utils.tables.lines import split_line
+from course_utils.tables.separator import ONE_COLUMN, find_separator
+from course_utils.tables.sheet import TOO_LARGE, Sheet, Source
+from course_utils.tables.text_file import find_encoding, first_lines, read_text
+from course_utils.wording import listing
 
 MOST_BYTES = 2_000_000_000
 MOST_WORKBOOK_BYTES = 50_000_000  # compressed, and far slower to read

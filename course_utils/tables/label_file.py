@@ -5,10 +5,11 @@ import os
 import numpy as np
 import pandas as pd
 
-from .cells import clean, counted, is_word, name_key
-from .features import is_running_number, names_the_rows
-from .files import read_sheet
-from .sheet import Column, Sheet, make_sheet
+from course_utils.tables.cells import clean, is_word, name_key
+from course_utils.tables.features import is_running_number, names_the_rows
+from course_utils.tables.files import read_sheet
+from course_utils.tables.sheet import Column, Sheet, make_sheet
+from course_utils.wording import counted
 
 
 def read_label_file(path: str | os.PathLike, features: Sheet, notes: list[str]) -> list[Column]:

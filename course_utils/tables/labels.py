@@ -4,9 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .cells import clean, listing
-from .sheet import Column
-from .values import flags_as_numbers, holds_numbers, read_categories, read_numbers
+from course_utils.tables.cells import clean
+from course_utils.tables.sheet import Column
+from course_utils.tables.values import (
+    flags_as_numbers,
+    holds_numbers,
+    read_categories,
+    read_numbers,
+)
+from course_utils.wording import listing
 
 MOST_NUMBERED_CLASSES = 20
 _FIXES = {

@@ -7,17 +7,17 @@ from itertools import chain
 
 import numpy as np
 
-from .cells import (
+from course_utils.tables.cells import (
     any_number,
     decimal_mark,
     is_number,
     is_word,
-    listing,
     proven_decimal,
     thousands_mark,
     unit,
     word_key,
 )
+from course_utils.wording import listing
 
 Row = list[str]
 SAMPLE_ROWS = 300

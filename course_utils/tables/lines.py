@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from .cells import counted
-from .layout import Layout, filled_width
+from course_utils.tables.layout import Layout, filled_width
+from course_utils.wording import counted
 
 Lines = Iterator[tuple[int, str]]
 

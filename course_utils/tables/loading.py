@@ -8,14 +8,21 @@ from pathlib import Path
 
 import numpy as np
 
-from .cells import clean, counted, listing, name_key
-from .features import Feature, assemble, is_running_number, names_the_rows, read_feature
-from .files import read_sheet
-from .label_file import read_label_file
-from .labels import Labels, read_labels
-from .new_rows import Encoder
-from .sheet import Column, Sheet, refuse_too_many
-from .table import Table
+from course_utils.tables.cells import clean, name_key
+from course_utils.tables.features import (
+    Feature,
+    assemble,
+    is_running_number,
+    names_the_rows,
+    read_feature,
+)
+from course_utils.tables.files import read_sheet
+from course_utils.tables.label_file import read_label_file
+from course_utils.tables.labels import Labels, read_labels
+from course_utils.tables.new_rows import Encoder
+from course_utils.tables.sheet import Column, Sheet, refuse_too_many
+from course_utils.tables.table import Table
+from course_utils.wording import counted, listing
 
 
 def load_table(

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import counted, listing, name_key
-from .features import Feature, assemble
-from .sheet import Column
+from course_utils.tables.cells import name_key
+from course_utils.tables.features import Feature, assemble
+from course_utils.tables.sheet import Column
+from course_utils.wording import counted, listing
 
 
 @dataclass

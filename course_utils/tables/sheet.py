@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from .cells import any_number, clean, counted, is_number, listing
-from .layout import Layout
+from course_utils.tables.cells import any_number, clean, is_number
+from course_utils.tables.layout import Layout
+from course_utils.wording import counted, listing
 
 MOST_CELLS = 200_000_000
 TOO_LARGE = (

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .cells import listing
-from .new_rows import Encoder
+from course_utils.tables.new_rows import Encoder
+from course_utils.wording import listing
 
 
 @dataclass(eq=False, repr=False)

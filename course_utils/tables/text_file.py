@@ -10,11 +10,12 @@ import chardet
 import numpy as np
 import pandas as pd
 
-from .cells import MISSING_NUMBER, clean, counted
-from .layout import SAMPLE_ROWS, Layout, find_layout
-from .lines import CheckedRows, count_even_lines, split_line
-from .separator import NAMES, ONE_COLUMN
-from .sheet import Sheet, Source, refuse_too_many, sheet_from
+from course_utils.tables.cells import MISSING_NUMBER, clean
+from course_utils.tables.layout import SAMPLE_ROWS, Layout, find_layout
+from course_utils.tables.lines import CheckedRows, count_even_lines, split_line
+from course_utils.tables.separator import NAMES, ONE_COLUMN
+from course_utils.tables.sheet import Sheet, Source, refuse_too_many, sheet_from
+from course_utils.wording import counted
 
 # A table has little text to judge by, so the choice is kept to what spreadsheets write.
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]

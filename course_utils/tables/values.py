@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import numpy as np
 import pandas as pd
 
-from .cells import (
+from course_utils.tables.cells import (
     CURRENCIES,
     MISSING,
     MISSING_NUMBER,
@@ -13,13 +13,13 @@ from .cells import (
     decimal_mark,
     is_number,
     is_word,
-    listing,
     thousands_mark,
     to_number,
     unit,
     word_key,
 )
-from .sheet import Column, Source
+from course_utils.tables.sheet import Column, Source
+from course_utils.wording import listing
 
 TRUTH = {"true": 1.0, "false": 0.0}
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from course_utils.wording import counted
+
 
 @dataclass(repr=False)
 class History:
@@ -23,8 +25,7 @@ class History:
     def __repr__(self) -> str:
         if not self.loss:
             return "no finished epochs"
-        epochs = len(self.loss)
-        return f"{epochs} epoch{'s' if epochs > 1 else ''}: {latest_scores(self)}"
+        return f"{counted(len(self.loss), 'epoch')}: {latest_scores(self)}"
 
 
 def latest_scores(history: History) -> str:

@@ -1,6 +1,6 @@
 """Look for the mistakes that raise no error."""
 
-from .checklist import audit
-from .findings import Finding, Findings
+from course_utils.diagnosis.auditing.checklist import audit
+from course_utils.diagnosis.auditing.findings import Finding, Findings
 
 __all__ = ["Finding", "Findings", "audit"]

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ...batching.checks import as_pairs, whole_number
-from . import fit, leaks, order, values
-from .findings import Findings
-from .models import head_of
-from .reading import Columns, classes_of
+from course_utils.batching.checks import as_pairs, whole_number
+from course_utils.diagnosis.auditing import fit, leaks, order, values
+from course_utils.diagnosis.auditing.findings import Findings
+from course_utils.diagnosis.auditing.models import head_of
+from course_utils.diagnosis.auditing.reading import Columns, classes_of
 
 
 def audit(

@@ -1,8 +1,9 @@
 """What `audit` returns."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+
+from course_utils.markup import GREEN, ORANGE, box
 
 LESSONS = {
     "sorted-labels": "08_silent_mistakes",
@@ -15,6 +16,7 @@ LESSONS = {
     "loss-activation": "08_silent_mistakes",
 }
 NOTHING = "No findings: none of the mistakes that audit looks for showed up."
+_APART = "margin:0.4em 0"
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,7 +42,7 @@ class Finding:
     def _repr_html_(self) -> str:
         details = (f"<br><em>{name}:</em> {escape(text)}" for name, text in self._details().items())
         body = f"<strong>{self.kind}.</strong> {escape(self.evidence)}{''.join(details)}"
-        return _box(body, "#D55E00")
+        return box(body, ORANGE, _APART)
 
 
 class Findings(list[Finding]):
@@ -50,21 +52,4 @@ class Findings(list[Finding]):
         return "\n\n".join(map(repr, self)) or NOTHING
 
     def _repr_html_(self) -> str:
-        return "".join(finding._repr_html_() for finding in self) or _box(NOTHING, "#009E73")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(items: Sequence[str], most: int = 10) -> str:
-    """Join with commas and an "and", cutting a long list short."""
-    if len(items) > most:
-        items = [*items[:most], f"{len(items) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
-def _box(body: str, colour: str) -> str:
-    # The classes stop MathJax from reading a $ in a column's name.
-    style = f"border-left:4px solid {colour};padding:0.4em 0.8em;margin:0.4em 0"
-    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'
+        return "".join(finding._repr_html_() for finding in self) or box(NOTHING, GREEN, _APART)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .findings import listed
+from course_utils.wording import listing
 
 BLOCK_VALUES = 2_000_000
 
@@ -49,7 +49,7 @@ class Columns:
         """Such as "column 3", "columns 'age' and 'mass'" or, in an image, "position (4, 7)"."""
         noun = "position" if len(self.row_shape) > 1 else "column"
         names = [self._name(int(column)) for column in columns]
-        return f"{noun}{'s' * (len(names) > 1)} {listed(names, 5)}"
+        return f"{noun}{'s' * (len(names) > 1)} {listing(names, most=5, last=' and ')}"
 
     def _name(self, column: int) -> str:
         if len(self.row_shape) > 1:
@@ -69,7 +69,8 @@ class Classes:
         return np.bincount(self.codes[self.codes >= 0], minlength=len(self.names))
 
     def describe(self, codes: Any) -> str:
-        return f"class{'es' * (len(codes) > 1)} {listed([self.names[code] for code in codes])}"
+        names = [self.names[code] for code in codes]
+        return f"class{'es' * (len(names) > 1)} {listing(names, most=10, last=' and ')}"
 
 
 def is_one_hot(labels: Columns) -> bool:

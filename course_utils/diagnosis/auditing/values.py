@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from .findings import Finding, counted
-from .reading import Columns
+from course_utils.diagnosis.auditing.findings import Finding
+from course_utils.diagnosis.auditing.reading import Columns
+from course_utils.wording import counted
 
 LARGE, TINY, UNEQUAL = 20, 0.01, 100
 
