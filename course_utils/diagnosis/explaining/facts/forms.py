@@ -86,7 +86,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
     s.WrongRank: [
         r"expected (?:min_)?ndim=<rank>, found ndim=\d+\. Full shape received: <given>",
         r"input: expected \w+ to have <rank> dimensions, but got array with shape <given>",
-        (r"must have 2 spatial dimensions|must be 4-dimensional", {"rank": 4, "given": ()}),
+        (r"must have 2 spatial dimensions|must be 4(?: or 5)?-dim", {"rank": 4, "given": ()}),
         (r"Expected 2D array, got 1D array instead", {"rank": 2, "given": ()}),
     ],
     s.WrongWidth: [
