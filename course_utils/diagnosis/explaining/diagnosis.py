@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from html import escape
 from textwrap import fill, indent
 
+from ...markup import BLUE, box, prose
+
 # Each kind's headline, and the lesson that teaches it.
 KINDS = {
     "fixed-batch": ("The number of rows is fixed", "02_the_fixed_batch_placeholder"),
@@ -24,10 +26,7 @@ KINDS = {
     "python-list": ("A Python list is not an array", "01_rows_and_batches"),
 }
 # A see-through grey and the page's own text colour suit both light and dark themes.
-_BOX = (
-    "border-left:4px solid #0072B2;background:rgba(127,127,127,.1);"
-    "padding:.6em 1em;margin:.4em 0;max-width:60em;line-height:1.5"
-)
+_BOX = "background:rgba(127,127,127,.1);margin:.4em 0;max-width:60em;line-height:1.5"
 _BLOCK = "margin:.4em 0 .4em 1.5em;background:none;white-space:pre-wrap"
 
 
@@ -58,13 +57,13 @@ class Diagnosis:
 
     def _repr_html_(self) -> str:
         headline, _ = KINDS[self.kind]
-        return (
-            f'<div class="mathjax_ignore tex2jax_ignore" role="note" style="{_BOX}">'
+        body = (
             f"<div><b>{escape(headline)}</b> ({self.kind})</div>"
-            f"<div>{_prose(self.what)}</div>{_block(self.shapes)}"
-            f"<div><b>Fix:</b> {_prose(self.advice)}</div>{_block(self.fix)}"
-            f"<div>{self._lesson()}</div></div>"
+            f"<div>{prose(self.what)}</div>{_block(self.shapes)}"
+            f"<div><b>Fix:</b> {prose(self.advice)}</div>{_block(self.fix)}"
+            f"<div>{self._lesson()}</div>"
         )
+        return box(body, BLUE, _BOX)
 
     def _lesson(self) -> str:
         _, lesson = KINDS[self.kind]
@@ -75,10 +74,6 @@ def _wrap(text: str) -> str:
     # A quoted name stays on one line, so that it can be searched for and copied.
     glued = re.sub(r"`[^`]*`", lambda quoted: quoted[0].replace(" ", "\0"), text)
     return fill(glued, 92, break_long_words=False, break_on_hyphens=False).replace("\0", " ")
-
-
-def _prose(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
 def _block(text: str) -> str:

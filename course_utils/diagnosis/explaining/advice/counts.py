@@ -4,6 +4,8 @@ import ast
 
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
+from ..facts.objects import is_a, stored
+from ..facts.roles import emptying_step
 from ..facts.scene import Scene
 from ..facts.source import Code, Fix, called, exchange
 from .writing import aligned, count, rewrite, tell
@@ -12,9 +14,11 @@ from .writing import aligned, count, rewrite, tell
 def row_count(
     rows: int | None, label_rows: int | None, features: Value, labels: Value, scene: Scene
 ) -> Diagnosis:
+    are_inputs = any(item.value is labels.value for item in scene.model_call.listed())
+    rule = "Every input needs the same rows." if are_inputs else "Each row needs exactly one label."
     what = (
         f"{features.called('the first array')} has {count(rows, 'row')}, but "
-        f"{labels.called('the second')} has {label_rows}. Each row needs exactly one label."
+        f"{labels.called('the second')} has {label_rows}. {rule}"
     )
     advice = (
         "find the step that cut or filtered only one of the two (a slice, a split, a header line), "
@@ -58,8 +62,17 @@ def no_rows(empty: Value) -> Diagnosis:
 def empty_dataset(dataset: Value, scene: Scene) -> Diagnosis:
     what = f"{dataset.called('the dataset')} gives no batch at all."
     advice = "with fewer rows than one batch, `drop_remainder=True` drops them all. So can `skip`."
-    fix = Fix("print(len(dataset))  # after each step of the pipeline, to see which empties it")
-    if code := next(scene.keywords("drop_remainder"), None):
+    name = dataset.name or "dataset"
+    fix = Fix(f"print(len({name}))  # after each step of the pipeline, to see which empties it")
+    step, elements = emptying_step(dataset.value)
+    if is_a(step, "_BatchDataset") and elements:
+        size = int(stored(step, "_batch_size"))
+        what += f" {count(elements, 'row')} cannot fill one batch of {size}."
+        advice = "keep the short batch, or choose a smaller batch size."
+    elif is_a(step, "_SkipDataset") and elements:
+        what += f" `skip({int(stored(step, '_count'))})` skips all of its {elements} elements."
+        advice = "skip fewer. After `batch`, an element is a whole batch, not a row."
+    if not is_a(step, "_SkipDataset") and (code := next(scene.keywords("drop_remainder"), None)):
         fix = exchange((code, "drop_remainder=False"))
     return tell("no-batches", what, advice, fix)
 

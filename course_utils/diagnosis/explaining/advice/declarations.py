@@ -1,11 +1,12 @@
 """The earlier line in which the student declared a shape or a size, with another in its place."""
 
 import ast
+from collections.abc import Iterator, Sequence
 
 from ..facts.clash import Clash
 from ..facts.objects import Shape, is_list, is_whole
 from ..facts.scene import Scene
-from ..facts.source import Code, Fix, exchange
+from ..facts.source import Code, Fix, exchange, span
 
 
 def redeclare(clash: Clash, shape: Shape, scene: Scene) -> Fix:
@@ -28,17 +29,36 @@ def redeclare(clash: Clash, shape: Shape, scene: Scene) -> Fix:
         own, new = scene.definition(clash.weights.name), (shape[-1], *clash.weights.shape[1:])
         found = _swap([own] if own else [], clash.weights.shape, new, scene)
         return found or Fix(f"weights = tf.Variable(tf.random.normal({list(new)}))")
+    if clash.receiver == "the matrix of weights":
+        return Fix(f"weights = tf.Variable(tf.random.normal([{shape[-1]}, n_outputs]))")
     inputs = [*scene.calls_of("Input"), *scene.keywords("input_shape")]
     found = _swap(inputs, clash.wanted, shape, scene) or _swap(inputs, clash.wanted[1:], row, scene)
     return found or Fix(f"keras.Input(shape={row})")
 
 
+def free_the_rows(clash: Clash, scene: Scene) -> Fix:
+    """`None` for the rows, also in a neighbouring placeholder or signature with as many."""
+    fix = redeclare(clash, (None, *clash.wanted[1:]), scene)
+    declared = scene.calls_of("placeholder" if clash.tensor else "TensorSpec")
+    fixed = [
+        (code, str([None, *shape[1:]]))
+        for declaration in declared
+        for code, shape in _shapes_in([declaration], scene)
+        if shape[:1] == clash.wanted[:1]
+    ]
+    nearby = [edit for edit in fixed if _are_neighbours(edit[0], fixed[0][0])]
+    both = exchange(*nearby) if nearby else fix
+    return both if fix.replaces and fix.replaces in both.replaces else fix
+
+
 def resize_last_layer(outputs: int, needed: int, scene: Scene) -> Fix:
     for code in scene.calls_of("Dense"):
-        units = vars(code.node)["args"][:1]
+        units = vars(code.node)["args"][:1] or [word.value for word in vars(code.node)["keywords"]]
         if units and is_whole(size := scene.peek(units[0])) and size == outputs:
             return exchange((code.at(units[0]), str(needed)))
-    return Fix(f"keras.layers.Dense({needed})  # the last layer")
+    if scene.pasted or scene.model_call.owner.known or any(scene.calls_of("Dense")):
+        return Fix(f"keras.layers.Dense({needed})  # the last layer")
+    return Fix(f"n_outputs = {needed}  # the width of the last weights and biases")
 
 
 def is_sized_by_the_rows(clash: Clash, scene: Scene) -> bool:
@@ -52,9 +72,32 @@ def is_sized_by_the_rows(clash: Clash, scene: Scene) -> bool:
     return any("len(" in code.text or "shape[0]" in code.text for code in pieces)
 
 
-def _swap(declarations: list[Code], old: Shape, new: object, scene: Scene) -> Fix | None:
+def _swap(
+    declarations: list[Code], old: Shape, new: Sequence[int | None], scene: Scene
+) -> Fix | None:
+    for code, shape in _shapes_in(declarations, scene):
+        if shape == old:
+            return _rename_the_width(code, old, new, scene) or exchange((code, str(new)))
+    return None
+
+
+def _rename_the_width(
+    code: Code, old: Shape, new: Sequence[int | None], scene: Scene
+) -> Fix | None:
+    """A line such as `n_inputs = 784` sizes the weights too, so it is the one to change."""
+    width = getattr(code.node, "elts", None) or [None]
+    number = scene.definition(getattr(width[-1], "id", ""))
+    if number and isinstance(number.node, ast.Constant) and new[-1] and tuple(new[:-1]) == old[:-1]:
+        return exchange((number, str(new[-1])))
+    return None
+
+
+def _shapes_in(declarations: list[Code], scene: Scene) -> Iterator[tuple[Code, Shape]]:
     for code in (piece for declaration in declarations for piece in declaration.walk()):
         seen = scene.peek(code.node)
-        if is_list(seen) and all(n is None or is_whole(n) for n in seen) and tuple(seen) == old:
-            return exchange((code, str(new)))
-    return None
+        if is_list(seen) and all(size is None or is_whole(size) for size in seen):
+            yield code, tuple(seen)
+
+
+def _are_neighbours(one: Code, other: Code) -> bool:
+    return one.lines is other.lines and abs(span(one.node)[0] - span(other.node)[0]) <= 2

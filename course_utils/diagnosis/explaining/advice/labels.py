@@ -6,13 +6,14 @@ from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash
 from ..facts.contents import numbers_in
-from ..facts.objects import Shape, is_a
+from ..facts.objects import Shape, is_a, is_list
 from ..facts.scene import Scene
 from ..facts.source import Fix
 from .declarations import resize_last_layer
 from .writing import aligned, count, rewrite, tell
 
 _SPARSE = r"[Ss]parse|ndim - 1|rank - 1|up until the last|except for the last|same first dimension"
+_MARKS = (-1, 255)
 
 
 def fed_in_another_form(clash: Clash, scene: Scene) -> Diagnosis:
@@ -24,7 +25,11 @@ def label_shape(labels: Shape, outputs: Shape, culprit: Value, scene: Scene) -> 
     if culprit.shape and culprit.shape[1:] == labels[1:]:
         labels, outputs = culprit.shape, (culprit.rows, *outputs[1:])  # all rows, not one batch
     wanted = outputs[:-1] if is_sparse else outputs
-    if len(outputs) > 2 and len(labels) < len(wanted) and wanted[1:] != (1,) * len(wanted[1:]):
+    has_a_class_per_answer = (
+        labels == outputs[:-1] and labels[-1] != outputs[-1] and "categorical" in scene.message
+    )
+    is_too_deep = len(outputs) > 2 and len(labels) < len(wanted) and not has_a_class_per_answer
+    if is_too_deep and wanted[1:] != (1,) * len(wanted[1:]):
         what = (
             f"the model's outputs have shape {outputs}, so each row gets several answers, "
             f"but {culprit.called('the labels')} has shape {labels}."
@@ -46,12 +51,20 @@ def label_range(label: int, classes: int, culprit: Value, scene: Scene) -> Diagn
         advice = (
             "a single output needs the loss for two classes, or else give each class an output."
         )
-        fix = Fix('model.compile(optimizer="adam", loss="binary_crossentropy")')
+        model = scene.model_call.owner.name or "model"
+        fix = Fix(f'{model}.compile(optimizer="adam", loss="binary_crossentropy")')
     elif seen and min(seen) == 1 and max(seen) == classes:
-        advice, fix = (
-            "these labels count from 1. Count from 0.",
-            rewrite(culprit, "{} - 1", "labels"),
+        advice = "these labels count from 1. Count from 0."
+        fix = rewrite(culprit, "np.array({}) - 1" if is_list(culprit.value) else "{} - 1", "labels")
+    elif (
+        label in _MARKS
+        and seen - {label} <= {*range(classes)}
+        and (label > 0 or len(seen) > classes)
+    ):
+        advice = (
+            f"{label} often marks a missing label. Drop those rows, or have the loss skip them."
         )
+        fix = Fix(f"keras.losses.SparseCategoricalCrossentropy(ignore_class={label})")
     elif label < 0 or seen and len(seen) <= classes and min(seen) != 0:
         advice = "number the classes from 0, in the same way for every part of the data."
         fix = rewrite(culprit, "np.unique({}, return_inverse=True)[1]", "labels")
@@ -74,20 +87,26 @@ def _convert(wanted: Shape, given: Shape, culprit: Value, receiver: str, scene: 
     dataset = scene.model_call.argument(0, "x")
     in_dataset = is_a(dataset.value, "DatasetV2")
     is_tensor = in_dataset or is_a(culprit.value, "Tensor") or scene.went_through("autograph")
-    if width == given_width:
+    library = "tf" if is_tensor else "np"
+    is_nested = len(wanted) > 2 and given == wanted[:-1]  # a class for each word or pixel
+    if given[1:] == (*wanted[1:], width) and width > 1:
+        advice = "the labels were made one-hot twice. Remove one of the two steps, or undo it."
+        template = f"{library}.argmax({{}}, axis=-1)"
+    elif width == given_width and not is_nested:
         advice = "these are the right numbers in another arrangement. Reshape them."
-        template = f"{'tf' if is_tensor else 'np'}.reshape({{}}, {[-1, *wanted[1:]]})"
-    elif given_width == 1 and not _has_fractions(culprit):
+        template = f"{library}.reshape({{}}, {[-1, *wanted[1:]]})"
+    elif (given_width == 1 or is_nested) and not _has_fractions(culprit):
         advice = (
             "turn each class number into a one-hot row (a 1 among zeros), or use the sparse form "
             "of the loss, which takes class numbers."
         )
         template = f"keras.utils.to_categorical({{}}, {width})"
         if is_tensor:
-            template = f"tf.one_hot(tf.reshape(tf.cast({{}}, tf.int32), [-1]), {width})"
+            classes = f"tf.reshape(tf.cast({{}}, tf.int32), {[-1, *wanted[1:-1]]})"
+            template = f"tf.one_hot({classes}, {width})"
     elif len(wanted) < len(given):
         advice = "turn each one-hot row (a 1 among zeros) back into its class number."
-        template = f"{'tf' if is_tensor else 'np'}.argmax({{}}, axis=-1)"
+        template = f"{library}.argmax({{}}, axis=-1)"
     else:
         advice = (
             f"give the model one output for each column of the labels: {given_width}, not {width}."

@@ -60,23 +60,45 @@ def _change_the_columns(clash: Clash, scene: Scene) -> tuple[str, Fix]:
     if is_a(features.value, "DataFrame") and type(label) is str and label in features.value:
         advice = "the column of labels is still among the features. Leave it out."
         return advice, rewrite(features, f"{{}}.drop(columns={label!r})")
+    if is_a(features.value, "DataFrame") and "Unnamed: 0" in features.value:
+        advice = "the first column holds the row numbers that `to_csv` wrote. Leave it out."
+        return advice, rewrite(features, '{}.drop(columns="Unnamed: 0")')
     is_same_colour = len(row) == 3 and clash.given[3:] == row[2:]
     if is_same_colour and not is_a(features.value, "DatasetV2"):
         return "bring the images to that size.", rewrite(
             features, f"tf.image.resize({{}}, {row[:2]})"
         )
+    fix = redeclare(clash, (None, *(clash.given[1:] or (1,))), scene)
+    if len(row) == 1 and _was_built_for_other_data(clash, fix, scene):
+        advice = "pass the columns that it was built for. Was one added or dropped?"
+        return advice, _choose_the_columns(features, row[0], scene)
+    advice = "look for a column that was added or dropped. If the data is right, build to fit it"
+    has_own_weights = clash.tensor or clash.receiver == "the function"
+    return advice + (", the first weights too." if has_own_weights else "."), fix
+
+
+def _was_built_for_other_data(clash: Clash, redeclared: Fix, scene: Scene) -> bool:
     call = scene.model_call
-    if (
-        call.name in ("predict", "evaluate")
-        or call.name == "fit"
-        and features.code
-        and (features.value is not call.argument(0, "x").value)
-    ):
-        advice = "pass the columns that the model was built for. Was one added or dropped?"
-        name = features.name if features.name.isidentifier() else "features"
-        return advice, Fix(f"{name} = table[training_columns].to_numpy()")
-    advice = "look for a column that was added or dropped. If the data is right, build to fit it."
-    return advice, redeclare(clash, (None, *(clash.given[1:] or (1,))), scene)
+    if call.name in ("predict", "evaluate") or scene.went_through("sklearn"):
+        return True
+    if call.name == "fit":  # then it is the validation data that differs
+        return bool(clash.culprit.code) and clash.culprit.value is not call.argument(0, "x").value
+    return call.owner.known and bool(call.code) and not redeclared.replaces
+
+
+def _choose_the_columns(features: Value, width: int | None, scene: Scene) -> Fix:
+    if is_a(features.value, "DataFrame"):
+        columns, made = {*features.value.columns}, scene.definition(features.name)
+        tables = (v for v in scene.variables if is_a(v.value, "DataFrame") and v.shape)
+        for table in (v for v in tables if v.value.shape[1] == width):
+            if {*table.value.columns} < columns:
+                return rewrite(features, f"{{}}[{table.name}.columns]")
+            if made and "get_dummies" in made.text and columns & {*table.value.columns}:
+                return rewrite(
+                    features, f"{{}}.reindex(columns={table.name}.columns, fill_value=0)"
+                )
+    name = features.name if features.name.isidentifier() else "features"
+    return Fix(f"{name} = table[training_columns].to_numpy()")
 
 
 def _row(shape: Shape) -> str:

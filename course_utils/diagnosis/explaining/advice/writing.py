@@ -5,7 +5,7 @@ import ast
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.objects import Shape
-from ..facts.source import Fix, exchange
+from ..facts.source import Code, Fix, exchange
 
 _LONGEST_QUOTE = 40
 
@@ -16,12 +16,27 @@ def tell(kind: str, what: str, advice: str, fix: Fix, shapes: str = "") -> Diagn
 
 def rewrite(value: Value, template: str, stand_in: str = "features") -> Fix:
     """The student's line with `template` in place of the value, which `{}` stands for."""
-    if value.code is None:
-        name = value.name or stand_in
+    return rewrite_all([value], template, stand_in)
+
+
+def rewrite_all(values: list[Value], template: str, stand_in: str = "features") -> Fix:
+    """The same for several values of one call."""
+    if values[0].code is None:
+        name = values[0].name or stand_in
         return Fix(f"{name} = {template.replace('{}', name)}")
-    text = value.code.text
-    needs_brackets = "{}" in template.replace("({}", "") and isinstance(value.code.node, ast.BinOp)
-    return exchange((value.code, template.replace("{}", f"({text})" if needs_brackets else text)))
+    return exchange(
+        *((value.code, fill_in(template, value.code)) for value in values if value.code)
+    )
+
+
+def fill_in(template: str, code: Code) -> str:
+    needs_brackets = "{}" in template.replace("({}", "") and isinstance(code.node, ast.BinOp)
+    return template.replace("{}", f"({code.text})" if needs_brackets else code.text)
+
+
+def one_more_argument(call: Code, argument: str) -> Fix:
+    start = call.text[:-1].rstrip(", \n")
+    return exchange((call, f"{start}{'' if start.endswith('(') else ', '}{argument})"))
 
 
 def aligned(wanted: Shape, given: Shape, *, from_the_right: bool = False) -> str:

@@ -50,6 +50,10 @@ class Call:
     code: Code | None = None
     names: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def is_operator(self) -> bool:
+        return self.code is not None and isinstance(self.code.node, ast.BinOp)
+
     def argument(self, position: int, *keywords: str) -> Value:
         if position < len(self.positional):
             return self.positional[position]
@@ -60,8 +64,12 @@ class Call:
         for argument in [*self.positional, *self.keywords.values()]:
             yield from self.parts(argument) or [argument]
 
-    def parts(self, whole: Value) -> list[Value]:
-        if type(whole.value) not in (dict, tuple) or len(whole.value) > _MOST_PARTS:
+    def listed(self) -> list[Value]:
+        """The items of each short list that was passed, as in `tf.concat([a, b], 1)`."""
+        return [item for argument in self.arguments() for item in self.parts(argument, (list,))]
+
+    def parts(self, whole: Value, types: tuple[type, ...] = (dict, tuple)) -> list[Value]:
+        if type(whole.value) not in types or len(whole.value) > _MOST_PARTS:
             return []
         pairs = whole.value.items() if type(whole.value) is dict else enumerate(whole.value)
         node = whole.code.node if whole.code else None

@@ -61,7 +61,8 @@ def at_the_entrance(scene: Scene) -> Clash | None:
         return None
     # Keras adds or removes a last axis of size 1 by itself.
     row = given[1:]
-    if fits(wanted[1:], row) or fits(wanted[1:], (*row, 1)) or fits((*wanted[1:], 1), row):
+    has_a_spare_axis = fits((*wanted[1:], 1), row) and row[0] is not None
+    if fits(wanted[1:], row) or fits(wanted[1:], (*row, 1)) or has_a_spare_axis:
         return None
     # Only a declared input fixes every axis; most layers take sequences of any length.
     if (

@@ -16,6 +16,7 @@ class Text:
     example: str
     columns: list[Any]
     spells_numbers: bool  # such as "1.5"
+    is_header: bool = False  # the words fill the first row, and only that
 
 
 def text_in(data: Any) -> Text | None:
@@ -29,12 +30,18 @@ def text_in(data: Any) -> Text | None:
             return None
         worst = min(found.values(), key=lambda text: text.spells_numbers)
         return Text(worst.example, list(found), worst.spells_numbers)
-    odd_cells = [cell for cell in cells(data) if _is_text(cell)] if shape_of(data) else []
-    is_a_shape = is_list(data) and len(shape_of(data) or ()) == 1 and None in odd_cells
+    shape = shape_of(data) or ()
+    sample = cells(data) if shape else []
+    odd_cells = [cell for cell in sample if _is_text(cell)]
+    is_a_shape = is_list(data) and len(shape) == 1 and None in odd_cells
     if not odd_cells or is_a_shape:  # such as [None, 3]
         return None
-    words = [word for word in map(str, odd_cells) if not _spells_number(word)]
-    return Text((words or [str(odd_cells[0])])[0], [], not words)
+    words = [word for word in map(str, odd_cells) if not spells_number(word)]
+    first_row = sample[: shape[1]] if len(shape) == 2 and shape[0] != 1 else []
+    is_header = bool(words) and words == [cell for cell in first_row if _is_text(cell)]
+    return Text(
+        (words or [str(odd_cells[0])])[0], [], not words, is_header and len(words) == shape[1]
+    )
 
 
 def cells(data: Any) -> list[Any]:
@@ -57,6 +64,8 @@ def cells(data: Any) -> list[Any]:
 
 
 def numbers_in(data: Any) -> set[float]:
+    if is_array(data) and is_a(data, "EagerTensor") and data.shape.num_elements() <= _MOST_CELLS:
+        data = data.numpy()
     return {cell for cell in cells(data) if is_number(cell)}
 
 
@@ -101,7 +110,7 @@ def _is_text(cell: Any) -> bool:
     )
 
 
-def _spells_number(word: str) -> bool:
+def spells_number(word: str) -> bool:
     try:
         float(word)
     except ValueError:

@@ -24,6 +24,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         r"could not convert string to float: (?:np\.str_\()?b?['\"](?P<text>.{0,200}?)['\"]",
         (r"could not convert string '(?P<text>.{0,200}?)' to \w+ at row", _TEXT),
         r"invalid literal for int\(\) with base 10: (?:np\.str_\()?'(?P<text>.{0,200}?)'",
+        r"Unable to parse string ['\"](?P<text>.{0,200}?)['\"] at position",
         (r"Invalid dtype: (?:str|bytes|<U|datetime)", _TEXT),
         (r"Cast string to \w+ is not supported|dtype='string' is not a valid dtype", _TEXT),
         (r"Unsupported object type (?:list|numpy\.ndarray)", _RAGGED),
@@ -32,6 +33,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         r"Python sequence with mixed types|to EagerTensor of dtype|data type not understood",
         r"Attempt to convert a value .{0,200}? with an unsupported type",
         r"(?:float|int)\(\) argument must be a string",
+        r"for [/-]=?: 'str' and '(?:int|float)'|ufunc '(?:divide|subtract)' (?:not supp|did not)",
         (r"non-rectangular Python sequence|has an inhomogeneous shape after", _RAGGED),
         (
             r"Cannot batch tensors .{0,60}? had shape <first> and element \d+ had shape <other>",
@@ -168,7 +170,7 @@ FORMS: dict[type[s.Symptom], list[Any]] = {
         r"ZeroDivisionError|StopIteration|End of sequence|math domain error|OverflowError",
         r"(?:local variable|name) '<unset>' (?:where|is not defined|referenced)",
         r"need at least one array to|to be non-empty|at least one structure|Empty logs",
-        r"number sections must be larger than 0",
+        r"number sections must be larger than 0|list index out of range",
         r"expected a positive input|Found array with 0 sample|is not sufficient to split",
     ],
 }

@@ -11,7 +11,7 @@ from .symptoms import Symptom
 _ENDS = 6_000  # characters read at each end: a message may quote a whole data set
 _COLOURS = re.compile(r"\x1b?\[[\d;]+m")
 _STACK_LINE = re.compile(r'^ *File ".*, line \d+, in .*$', re.MULTILINE)
-_PATTERN_OF = {Shape: r"[(\[][\w?, ]*[)\]]|\d+", int: r"-?\d+", str: r"[\w./:-]+"}
+_PATTERN_OF = {Shape: r"[(\[][\w?, ]*[)\]]|\d+", int: r"-?\d+", str: r"[\w./:-]*\w"}
 
 
 def message_of(error: BaseException | str) -> str:

@@ -49,10 +49,14 @@ def dtype_of(value: Any) -> str:
 
 def stored(value: Any, name: str) -> Any:
     """An attribute that is plainly stored on the object. Properties are never run."""
+    return all_stored(value).get(name, UNKNOWN)
+
+
+def all_stored(value: Any) -> dict[str, Any]:
     try:
-        return object.__getattribute__(value, "__dict__").get(name, UNKNOWN)
+        return object.__getattribute__(value, "__dict__")
     except AttributeError:
-        return UNKNOWN
+        return {}
 
 
 def _from_library(cls: type) -> bool:

@@ -108,6 +108,14 @@ def is_empty_dataset(value: Any) -> bool:
     return is_a(value, "DatasetV2") and bool(value.cardinality() == 0)
 
 
+def emptying_step(dataset: Any) -> tuple[Any, int]:
+    """The step of an empty pipeline that left nothing, and how many elements went into it."""
+    before = stored(dataset, "_input_dataset")
+    if is_empty_dataset(before):
+        return emptying_step(before)
+    return dataset, int(before.cardinality()) if is_a(before, "DatasetV2") else 0
+
+
 def _inputs(model: Any) -> list[Any]:
     inputs = stored(stored(model, "_functional") if is_a(model, "Sequential") else model, "_inputs")
     return inputs if isinstance(inputs, list) else []

@@ -12,7 +12,7 @@ from types import TracebackType
 from typing import Any
 
 from .calls import Call, Value, names_used, read_call
-from .objects import LIBRARIES, is_a
+from .objects import LIBRARIES, all_stored, is_a
 from .peek import peek
 from .source import Code, called, parse, span
 
@@ -20,6 +20,7 @@ _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _NOT_THE_STUDENTS = re.compile(r"(site|dist)-packages|^<frozen|__autograph_generated|\.pyx$")
 _MOST_CALLS = 8
 _MOST_CELLS = 12
+_MOST_ATTRIBUTES = 200
 _LONGEST_BYTECODE = 4_000  # taking more apart is slow
 
 
@@ -71,9 +72,9 @@ class Scene:
     @cached_property
     def suspects(self) -> list[Value]:
         """What was passed in the failing calls, then whatever else the failing line names."""
-        calls = [self.model_call, *self.calls]
-        passed = [argument for call in calls for argument in call.arguments()]
-        return [*passed, self.call.owner, *self.named]
+        nearest = [*self.model_call.arguments(), *self.call.arguments(), self.call.owner]
+        outer = [argument for call in self.calls[1:] for argument in call.arguments()]
+        return [*nearest, *outer, *self.named]
 
     @cached_property
     def variables(self) -> list[Value]:
@@ -86,11 +87,21 @@ class Scene:
         return [Value(names[word], word) for word in dict.fromkeys(self.words) if word in names]
 
     @cached_property
+    def attributes(self) -> list[Value]:
+        """What the objects on the failing line have stored, such as `net.rate`."""
+        return [
+            Value(value, f"{owner.name}.{name}")
+            for owner in self.named
+            for name, value in islice(all_stored(owner.value).items(), _MOST_ATTRIBUTES)
+        ]
+
+    @cached_property
     def _all_names(self) -> dict[str, Any]:
         return {name: value for call in self.calls[::-1] for name, value in call.names.items()}
 
     def name_of(self, value: Any) -> str:
-        return next((held.name for held in self.variables if held.value is value), "")
+        holders = [*self.variables, *self.attributes]
+        return next((held.name for held in holders if held.value is value), "")
 
     def peek(self, node: ast.AST) -> Any:
         return peek(node, self._all_names)

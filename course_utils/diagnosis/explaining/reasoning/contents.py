@@ -2,23 +2,27 @@
 
 import re
 
-from ..advice import contents as advice
+from ..advice import lists as advice
 from ..advice import shapes as shape_advice
+from ..advice.text import header_line, non_numeric, object_array
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash, fits
 from ..facts.contents import Text, is_list_of_rows, is_mixed, row_shapes, text_in
 from ..facts.objects import Shape, is_a, is_array, is_list, shape_of
-from ..facts.roles import lists_given_to_keras, takes_several_inputs
+from ..facts.roles import lists_given_to_keras, takes_several_inputs, words_in
 from ..facts.scene import Scene
 from ..facts.symptoms import Unconvertible, UsedAsArray
 
 _DATA_LIBRARIES = r"keras|tensorflow|sklearn|pandas|numpy"
+_PARAMETER_WORDS = {"weights", "variables", "params", "gradient", "gradients", "grads"}
 
 
 def unconvertible(symptom: Unconvertible, scene: Scene) -> Diagnosis | None:
     if scene.call.name in ("float", "int"):
         return None  # one value, which need not be data at all
+    if symptom.blames == "ragged-rows" and _is_about_parameters(scene):
+        return None
     for value in scene.suspects:
         if diagnosis := _look_inside(value, symptom, scene):
             return diagnosis
@@ -54,9 +58,9 @@ def _look_inside(value: Value, symptom: Unconvertible, scene: Scene) -> Diagnosi
     if (text := text_in(data)) and (
         is_array(data) or len(value.shape or ()) > 1 or _is_passed(value, scene)
     ):
-        return advice.non_numeric(value, text)
+        return non_numeric(value, text, scene)
     if is_mixed(data) and shapes.keys() <= {()} and re.search("object|category", scene.message):
-        return advice.object_array(value)
+        return object_array(value)
     return None
 
 
@@ -78,12 +82,18 @@ def _from_the_message(symptom: Unconvertible, scene: Scene) -> Diagnosis | None:
     if is_text and not is_whole_line:
         is_header = " at row 0," in scene.message
         text = Text(symptom.text, [], False)
-        return advice.header_line(text, scene) if is_header else advice.non_numeric(Value(), text)
+        return header_line(text, scene) if is_header else non_numeric(Value(), text, scene)
     return None
 
 
 def _is_passed(value: Value, scene: Scene) -> bool:
     return any(value.value is argument.value for argument in scene.call.arguments())
+
+
+def _is_about_parameters(scene: Scene) -> bool:
+    """A model's weights and gradients differ in shape by design. They are not rows."""
+    made = [scene.definition(value.name) for value in scene.named]
+    return bool(words_in(*scene.words, *(code.text for code in made if code)) & _PARAMETER_WORDS)
 
 
 def _is_mixture(value: Value) -> bool:

@@ -1,8 +1,8 @@
 """Rows were counted, and there were two different numbers of them."""
 
-from ..advice import contents as content_advice
 from ..advice import counts as advice
 from ..advice import shapes as shape_advice
+from ..advice.lists import python_list
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash
@@ -16,18 +16,20 @@ def unequal_counts(symptom: UnequalCounts, scene: Scene) -> Diagnosis | None:
     if "not compatible" in scene.message and not scene.went_through("from_tensor_slices"):
         return None
     if scene.pasted and len(symptom.counts) > 3 and len({*symptom.counts}) == 1:
-        return content_advice.python_list([Value()], scene)
+        return python_list([Value()], scene)
     counts = [*dict.fromkeys(symptom.counts + symptom.label_counts)]
     if len(counts) < 2:
         return None
-    features, labels = (
-        next((v for v in scene.suspects if v.rows == count and _is_one_array(v)), Value())
-        for count in counts[:2]
-    )
+    arrays = [value for value in [*scene.call.listed(), *scene.suspects] if _is_one_array(value)]
+    features = next((value for value in arrays if value.rows == counts[0]), Value())
+    # Labels follow their features, which tells the validation pair from the training pair.
+    start = arrays.index(features) if features.known else 0
+    labels = next((v for v in [*arrays[start:], *arrays] if v.rows == counts[1]), Value())
     wanted = input_shape(scene.model_call.owner.value)
     if wanted and features.shape and wanted[1:] == features.shape:
         receiver = scene.model_call.owner.called("the model")
-        return shape_advice.missing_batch_axis(Clash(wanted, features.shape, receiver, features))
+        clash = Clash(wanted, features.shape, receiver, features, labels)
+        return shape_advice.missing_batch_axis(clash, scene)
     return advice.row_count(counts[0], counts[1], features, labels, scene)
 
 

@@ -59,6 +59,8 @@ def _loops_relied_on(zeros: list[str], symptom: NothingDone, scene: Scene) -> It
         for code in scene.written(name):
             if isinstance(code.node, ast.For) and _changes(code.node, name):
                 yield code.at(code.node.iter)
+        if (made := scene.definition(name)) and isinstance(made.node, ast.ListComp):
+            yield made.at(made.node.generators[0].iter)
 
 
 def _changes(loop: ast.For, name: str) -> bool:

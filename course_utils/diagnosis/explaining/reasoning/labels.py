@@ -11,7 +11,7 @@ from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash, at_the_entrance, fits
 from ..facts.contents import numbers_in
-from ..facts.objects import Shape, is_a, is_array
+from ..facts.objects import Shape, is_a, is_array, is_whole, stored
 from ..facts.roles import (
     holds_labels,
     input_shape,
@@ -20,6 +20,7 @@ from ..facts.roles import (
     words_in,
 )
 from ..facts.scene import Scene
+from ..facts.source import Code
 from ..facts.symptoms import FailedArithmetic, FailedLoss, OutOfRange
 from .shapes import judge
 
@@ -131,10 +132,30 @@ def _made_for_a_full_batch(left: Shape, right: Shape, scene: Scene) -> Diagnosis
     if declared and declared[0] == full[0] and any(scene.keywords("stateful")):
         return shape_advice.stateful_batch(Clash(full, short), scene)
     makers = [scene.call.code, *(code for v in scene.named for code in scene.definitions(v.name))]
+    makers += scene.calls_of("normal", "uniform") if _is_in_a_graph(scene) else []
     for code in (piece for maker in makers if maker for piece in maker.walk()):
         match code.node:
-            case ast.List([ast.Name(name) as size, *_]) | ast.Tuple([ast.Name(name) as size, *_]):
-                if named_like_batch_size(name) and scene.peek(size) == full[0]:
+            case ast.List([first, *_]) | ast.Tuple([first, *_]):
+                if _batch_size_in(size := code.at(first), scene) == full[0]:
                     batch = next((v for v in scene.suspects if v.shape == short), Value())
-                    return shape_advice.made_for_a_full_batch(full, short, batch, code.at(size))
+                    return shape_advice.made_for_a_full_batch(full, short, batch, size, scene)
     return None
+
+
+def _batch_size_in(code: Code, scene: Scene) -> int | None:
+    """The number behind `batch_size` or a model's `self.batch_size`. None for other code."""
+    match code.node:
+        case ast.Attribute(ast.Name("self"), name) if scene.model_call.owner.known:
+            size = stored(scene.model_call.owner.value, name)
+        case ast.Name(name) | ast.Attribute(_, name):
+            size = scene.peek(code.node)
+        case _:
+            return None
+    return size if named_like_batch_size(name) and is_whole(size) else None
+
+
+def _is_in_a_graph(scene: Scene) -> bool:
+    """There the failing line is out of sight. In a loss, labels may be too few instead."""
+    has_counted_rows = is_array(scene.model_call.argument(1, "y").value)
+    in_a_loss = re.search(f"{_IN_A_LOSS}|Entropy", scene.message)
+    return "{{node" in scene.message and (has_counted_rows or not in_a_loss)

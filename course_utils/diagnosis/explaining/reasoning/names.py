@@ -3,7 +3,9 @@
 import re
 import sys
 
+from ..advice import feeds
 from ..advice import old_tutorials as advice
+from ..advice.containers import not_a_dataset
 from ..advice.tf1_names import TODAY
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
@@ -34,7 +36,7 @@ def missing_attribute(symptom: MissingAttribute, scene: Scene) -> Diagnosis | No
     else:
         is_ours = scene.pasted or is_a(held, symptom.owner.rpartition(".")[2])
         is_data = is_ours and symptom.owner.endswith(_ARRAY_TYPES) or ".datasets." in symptom.owner
-    return advice.not_a_dataset(owner, symptom.owner, symptom.attribute, scene) if is_data else None
+    return not_a_dataset(owner, symptom.owner, symptom.attribute, scene) if is_data else None
 
 
 def missing_name(symptom: MissingName, scene: Scene) -> Diagnosis | None:
@@ -60,9 +62,9 @@ def needs_graph(symptom: NeedsGraph, scene: Scene) -> Diagnosis:
 
 
 def unfed(symptom: Unfed, scene: Scene) -> Diagnosis:
-    placeholders = [value for value in scene.variables if is_a(value.value, "SymbolicTensor")]
-    holders = [value for value in placeholders if value.value.op.name == symptom.tensor]
-    return advice.unfed(symptom.tensor, holders[0] if holders else Value(), scene)
+    tensors = [v for v in [*scene.variables, *scene.attributes] if is_a(v.value, "SymbolicTensor")]
+    holders = [value for value in tensors if value.value.op.name == symptom.tensor]
+    return feeds.unfed(symptom.tensor, holders[0] if holders else Value(), scene)
 
 
 def _holds_data(value: object) -> bool:

@@ -1,6 +1,6 @@
 """A matrix product, or mixed types: errors that unrelated code raises just as well."""
 
-from ..advice import contents as content_advice
+from ..advice.dtypes import dtype_mismatch
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash, at_the_entrance
@@ -54,7 +54,7 @@ def wrong_dtype(symptom: WrongDtype, scene: Scene) -> Diagnosis | None:
         n.startswith(("float", "int", "uint", "bool")) for n in (wanted, given)
     ):
         return None
-    return content_advice.dtype_mismatch(wanted, given, len(allowed) > 1, scene)
+    return dtype_mismatch(wanted, given, len(allowed) > 1, scene)
 
 
 def _is_data_times_weights(rows: Value, weights: Value, scene: Scene) -> bool:

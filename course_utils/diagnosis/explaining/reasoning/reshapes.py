@@ -28,7 +28,7 @@ def failed_reshape(symptom: FailedReshape, scene: Scene) -> Diagnosis | None:
     if shape[:1] in ((-1,), (batch.rows,)) and entering.shape not in (None, batch.shape):
         return None  # these rows came out of a layer, so the data is not to blame
     if -1 in shape:
-        return _with_one_open_size(shape, batch, code, says_batch)
+        return _with_one_open_size(shape, batch, code if says_batch else None, scene)
     row = symptom.size // batch.rows if batch.rows else prod(shape[1:])
     if not row or symptom.size % row or requested % row or row == 1 and not says_batch:
         return None
@@ -44,15 +44,16 @@ def failed_reshape(symptom: FailedReshape, scene: Scene) -> Diagnosis | None:
 
 
 def _with_one_open_size(
-    shape: tuple[int, ...], batch: Value, code: Code | None, says_batch: bool
+    shape: tuple[int, ...], batch: Value, code: Code | None, scene: Scene
 ) -> Diagnosis | None:
     if not batch.shape or len(batch.shape) < 2:
         return None
     if shape[0] == -1:
         return reshape_of_other_rows(shape, batch)
-    if code and says_batch and shape[0] != batch.rows:
+    if code and shape[0] != batch.rows:
         size = code.at(sizes_in(code.node)[0])
-        return advice.made_for_a_full_batch((shape[0], *batch.shape[1:]), batch.shape, batch, size)
+        full = (shape[0], *batch.shape[1:])
+        return advice.made_for_a_full_batch(full, batch.shape, batch, size, scene)
     return None
 
 

@@ -4,7 +4,7 @@ from math import prod
 
 from ..advice import labels as label_advice
 from ..advice import shapes as advice
-from ..advice.contents import python_list
+from ..advice.lists import python_list
 from ..advice.widths import feature_width
 from ..diagnosis import Diagnosis
 from ..facts.clash import Clash, at_the_entrance, fits, gather
@@ -33,7 +33,7 @@ def judge(clash: Clash, scene: Scene) -> Diagnosis | None:
             return advice.rows_in_the_input_shape(clash, scene)
         if scene.pasted and len(given) > 1 and "training=True" in scene.message:
             return None  # just as often, the model's input shape holds the number of rows
-        return advice.missing_batch_axis(clash)
+        return advice.missing_batch_axis(clash, scene)
     if not given:
         return None
     if clash.is_labels or _looks_like_labels(clash):
@@ -77,7 +77,7 @@ def wrong_rank(symptom: WrongRank, scene: Scene) -> Diagnosis | None:
         clash.wanted = (None, *given[1:], 1)
         return feature_width(clash, scene)
     clash.wanted = (None, *clash.given)
-    return advice.missing_batch_axis(clash)
+    return advice.missing_batch_axis(clash, scene)
 
 
 def failed_in_layer(symptom: FailedInLayer, scene: Scene) -> Diagnosis | None:
@@ -105,7 +105,8 @@ def _is_batch_of_batches(clash: Clash) -> bool:
         return wanted[0] == given[1] or given[0] == 1 and not clash.is_labels
     if clash.has_a_label_per_row and given[1] != 1 and len(clash.labels.shape or ()) == 1:
         return False
-    return fits(wanted[1:], given[2:]) and not (given[-1] == 1 and fits(wanted, given[:-1]))
+    has_a_spare_axis = given[-1] == 1 and given[1] is not None and fits(wanted, given[:-1])
+    return fits(wanted[1:], given[2:]) and not has_a_spare_axis
 
 
 def _is_one_row(clash: Clash) -> bool:
