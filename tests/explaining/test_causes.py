@@ -10,7 +10,7 @@ from scripts.write_error_index import error_of, read_cases
 # Keras warns about some of these programs, which are faulty on purpose.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 SAMPLE = read_cases("sample")
-ROUNDS = [case for number in (1, 2, 3, 4) for case in read_cases(f"round{number}")]
+ROUNDS = [case for number in range(1, 9) for case in read_cases(f"round{number}")]
 
 
 def kind_of(error):
