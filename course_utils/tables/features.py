@@ -1,23 +1,16 @@
 """Decide what each column becomes: one feature, several one-hot features, or nothing."""
 
-import re
-import warnings
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from course_utils.tables.cells import MISSING, any_number, clean, is_date, name_key, word_key
-from course_utils.tables.sheet import Column, Source
-from course_utils.tables.values import (
-    TRUTH,
-    flags_as_numbers,
-    holds_numbers,
-    read_categories,
-    read_numbers,
-    sample_texts,
-)
+from course_utils.tables.cells import is_date, word_key
+from course_utils.tables.columns.categories import read_categories
+from course_utils.tables.columns.ids import is_running_number, names_the_rows
+from course_utils.tables.columns.kinds import holds_numbers, sample_texts
+from course_utils.tables.columns.numbers import TRUTH, flags_as_numbers, read_numbers
+from course_utils.tables.sheet import Column, Sheet, Source
 from course_utils.wording import counted, listing
 
 MOST_CATEGORIES = 50
@@ -39,47 +32,37 @@ class Feature:
             return [self.column]
         return [f"{self.column}={category}" for category in self.categories]
 
-    def read(self, column: Column) -> np.ndarray:
-        """New cells as numbers, or as category numbers: -1 is missing and -2 is unseen."""
-        if self.categories is None:
-            source = Source("The new rows", "row", self.source.decimal or ".")
-            column = replace(column, source=source)
-            return read_numbers(flags_as_numbers(column) if self.is_flag else column, [])
-        number_of = {word_key(name): number for number, name in enumerate(self.categories)}
-        number_of |= {name: number for number, name in enumerate(self.categories)}
-        texts = [clean(cell) for cell in column.cells]
-        known = [number_of.get(text, number_of.get(word_key(text), -2)) for text in texts]
-        pairs = list(zip(texts, known, strict=True))
-        if unseen := {text for text, n in pairs if n == -2 and text.casefold() not in MISSING}:
-            warnings.warn(
-                f"{self.column!r} was never {listing(map(repr, sorted(unseen)))} in the file, only "
-                f"{listing(self.categories)}. Its one-hot columns are all 0 there, so trust the "
-                "prediction less, or check the spelling.",
-                stacklevel=4,
-            )
-        return np.array([-1 if n == -2 and text not in unseen else n for text, n in pairs], int)
+
+def read_features(
+    sheet: Sheet, label_at: int | None, dropped: set[int], rows: np.ndarray
+) -> tuple[list[Feature], list[np.ndarray]]:
+    """The encoding and values of each column that is kept, in the `rows` that have a label."""
+    notes, kept, running, all_rows = sheet.notes, [], [], rows.all()
+    for position, column in enumerate(sheet.columns):
+        if position == label_at:
+            continue
+        if reason := "as drop asks" if position in dropped else names_the_rows(column, position):
+            notes.append(f"Left out {column.name!r}: {reason}.")
+        elif read := _read_feature(
+            column if all_rows else column.with_cells(column.cells[rows]), notes
+        ):
+            kept.append(read)
+            if is_running_number(column):
+                running.append(column.name)
+    if not kept:
+        raise ValueError(
+            f"{sheet.source.file} has no column left to learn from. "
+            f"{' '.join(note for note in notes if note.startswith('Left out'))} "
+            "Add a column of numbers or of a few categories, or check labels= and drop=."
+        )
+    # In a table of x and y alone, a count is the x that its owner means.
+    if len(running) < len(kept):
+        notes.extend(f"Left out {name!r}: a running number." for name in running)
+        kept = [(feature, values) for feature, values in kept if feature.column not in running]
+    return [feature for feature, _ in kept], [values for _, values in kept]
 
 
-def assemble(features: list[Feature], values: list[np.ndarray]) -> np.ndarray:
-    """Lay the columns side by side as float32."""
-    edges = np.cumsum([0] + [len(feature.names) for feature in features])
-    result = np.empty((len(values[0]), edges[-1]), np.float32)
-
-    def fill(start: int) -> None:
-        # A block of rows stays in the processor's cache while each column is written into it.
-        rows = slice(start, start + _BLOCK)
-        for feature, column, left, right in zip(features, values, edges, edges[1:], strict=False):
-            block = column[rows, None]
-            if feature.categories is not None:
-                block = np.where(block == -1, np.nan, block == np.arange(right - left))
-            result[rows, left:right] = block
-
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(fill, range(0, len(result), _BLOCK)))
-    return result
-
-
-def read_feature(column: Column, notes: list[str]) -> tuple[Feature, np.ndarray] | None:
+def _read_feature(column: Column, notes: list[str]) -> tuple[Feature, np.ndarray] | None:
     """The column's encoding and values, or None if it is left out. `notes` gets the reason."""
     name = column.name
     if holds_numbers(column):
@@ -107,32 +90,32 @@ def read_feature(column: Column, notes: list[str]) -> tuple[Feature, np.ndarray]
     return None
 
 
-def names_the_rows(column: Column, position: int) -> str:
-    """Why this column only tells rows apart, or '' if it may say something about them."""
-    cells, key = column.cells, name_key(column.name)
-    if key == "id":
-        return "an id"
-    if re.search(r"([_ .](id|Id|ID)|[a-z](Id|ID))$", column.name) and cells.is_unique:
-        return "an id"
-    if re.fullmatch(r"unnamed:0(\.\d+)?", key):
-        return "a saved index"
-    if position == 0 and (column.heading == "" or (key == "index" and cells.is_unique)):
-        whole = cells.dtype.kind in "iuf" and cells.round().equals(cells)
-        return "a saved index" if whole or (cells.dtype.kind == "O" and cells.is_unique) else ""
-    return ""
+def note_gaps(features: list[Feature], values: list[np.ndarray], notes: list[str]) -> None:
+    gaps = {
+        feature.column: int((column == -1 if feature.categories else np.isnan(column)).sum())
+        for feature, column in zip(features, values, strict=True)
+    }
+    if total := sum(gaps.values()):
+        where = listing((f"{name} ({count:,})" for name, count in gaps.items() if count), most=6)
+        notes.append(
+            f"Kept {counted(total, 'missing value')} as NaN, for standardize to fill: {where}."
+        )
 
 
-def is_running_number(column: Column) -> bool:
-    """Whether the cells count up by one, or are 0 (or 1) to n in a shuffled order."""
-    count = len(column.cells)
-    first = [any_number(clean(cell)) for cell in column.cells.iloc[:5]]
-    if count < 5 or not all(number is not None and number.is_integer() for number in first):
-        return False
-    if len(set(first)) < 5:
-        return False
-    values = pd.to_numeric(column.cells, errors="coerce").to_numpy()
-    if float(values.max()) - float(values.min()) != count - 1:
-        return False
-    if count >= 20 and values.min() in (0, 1):
-        values = np.sort(values)
-    return bool((np.diff(values) == 1).all())
+def assemble(features: list[Feature], values: list[np.ndarray]) -> np.ndarray:
+    """Lay the columns side by side as float32."""
+    edges = np.cumsum([0] + [len(feature.names) for feature in features])
+    result = np.empty((len(values[0]), edges[-1]), np.float32)
+
+    def fill(start: int) -> None:
+        # A block of rows stays in the processor's cache while each column is written into it.
+        rows = slice(start, start + _BLOCK)
+        for feature, column, left, right in zip(features, values, edges, edges[1:], strict=False):
+            block = column[rows, None]
+            if feature.categories is not None:
+                block = np.where(block == -1, np.nan, block == np.arange(right - left))
+            result[rows, left:right] = block
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(fill, range(0, len(result), _BLOCK)))
+    return result

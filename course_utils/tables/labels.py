@@ -5,14 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from course_utils.tables.cells import clean
+from course_utils.tables.columns.categories import read_categories
+from course_utils.tables.columns.kinds import holds_numbers
+from course_utils.tables.columns.numbers import flags_as_numbers, read_numbers
 from course_utils.tables.sheet import Column
-from course_utils.tables.values import (
-    flags_as_numbers,
-    holds_numbers,
-    read_categories,
-    read_numbers,
-)
-from course_utils.wording import listing
+from course_utils.wording import counted, listing
 
 MOST_NUMBERED_CLASSES = 20
 _FIXES = {
@@ -37,7 +34,7 @@ def read_labels(columns: list[Column], task: str | None, notes: list[str]) -> La
         try:
             numbers = read_numbers(column, notes, _FIXES[task])
         except ValueError:
-            if task != "classification" or column.cells.dtype.kind in "iuf":
+            if task != "classification" or column.is_parsed:
                 raise
         else:
             return _from_numbers(numbers, task, notes)
@@ -94,3 +91,18 @@ def _from_several(columns: list[Column], task: str | None, notes: list[str]) -> 
         )
     notes.append(f"The labels are {len(columns)} numbers to predict for each row (regression).")
     return Labels(numbers.astype(np.float32), None, present)
+
+
+def note_unlabelled(labels: Labels, column: Column, notes: list[str]) -> None:
+    if not labels.present.any():
+        raise ValueError(
+            f"{column.source.file}, column {column.name!r}: every label is missing. "
+            "Choose the column that holds the labels with labels=."
+        )
+    lines = column.cells.index[~labels.present]
+    marks = {clean(cell) for cell in column.cells[~labels.present].unique()}
+    note = f"Left out {counted(len(lines), 'row')} with no label"
+    note += f" ({column.source.line_word} {listing(lines, most=5)})."
+    if "NA" in marks:
+        note += " If NA is a class, give it another name in the file."
+    notes.append(note)

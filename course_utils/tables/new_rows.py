@@ -1,5 +1,6 @@
 """Encode new raw rows exactly as the file's rows were encoded."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_utils.tables.cells import name_key
+from course_utils.tables.cells import MISSING, clean, name_key, word_key
+from course_utils.tables.columns.numbers import flags_as_numbers, read_numbers
 from course_utils.tables.features import Feature, assemble
-from course_utils.tables.sheet import Column
+from course_utils.tables.sheet import Column, Source
 from course_utils.wording import counted, listing
 
 
@@ -24,7 +26,7 @@ class Encoder:
         values = []
         for feature in self.features:
             cells = pd.Series([record[feature.column] for record in records], dtype=object)
-            values.append(feature.read(Column(feature.column, cells, feature.source)))
+            values.append(_read(feature, cells))
         return assemble(self.features, values)
 
     def _by_name(self, row: Any, number: int) -> dict[str, Any]:
@@ -63,6 +65,29 @@ class Encoder:
             f"Row {number} has {counted(count, 'value')}, but a row needs {len(used)}: "
             f"{listing(used, most=20)}. Give those in that order, or a dict from names to values."
         )
+
+
+def _read(feature: Feature, cells: pd.Series) -> np.ndarray:
+    """New cells as numbers, or as category numbers: -1 is missing and -2 is unseen."""
+    if feature.categories is None:
+        source = Source("The new rows", "row", feature.source.decimal or ".")
+        column = Column(feature.column, cells, source)
+        return read_numbers(flags_as_numbers(column) if feature.is_flag else column, [])
+    number_of = {word_key(name): number for number, name in enumerate(feature.categories)}
+    number_of |= {name: number for number, name in enumerate(feature.categories)}
+    texts = [clean(cell) for cell in cells]
+    code_of = {}
+    for text in set(texts):
+        unknown = -1 if text.casefold() in MISSING else -2
+        code_of[text] = number_of.get(text, number_of.get(word_key(text), unknown))
+    if unseen := [text for text, code in code_of.items() if code == -2]:
+        warnings.warn(
+            f"{feature.column!r} was never {listing(map(repr, sorted(unseen)))} in the file, only "
+            f"{listing(feature.categories)}. Its one-hot columns are all 0 there, so trust the "
+            "prediction less, or check the spelling.",
+            stacklevel=4,
+        )
+    return np.array([code_of[text] for text in texts], int)
 
 
 def _one_by_one(rows: Any) -> list:

@@ -1,20 +1,16 @@
 """A file's cells as named columns that remember which line each cell came from."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import pandas as pd
 
-from course_utils.tables.cells import any_number, clean, is_number
-from course_utils.tables.layout import Layout
+from course_utils.tables.cells import clean
+from course_utils.tables.layout.body import filled_width
+from course_utils.tables.layout.footer import find_end
+from course_utils.tables.layout.header import Layout
 from course_utils.wording import counted, listing
-
-MOST_CELLS = 200_000_000
-TOO_LARGE = (
-    "load_table holds everything in memory. Use a part of the file, or read it in pieces as "
-    "lesson 12 (12_tf_data_and_beyond) shows."
-)
-_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|mean|average)\b", re.IGNORECASE)
 
 
 @dataclass
@@ -33,6 +29,11 @@ class Column:
     cells: pd.Series  # indexed by line number
     source: Source
     heading: str | None = None  # as the header has it; None without a header
+
+    @property
+    def is_parsed(self) -> bool:
+        """Whether the cells are numbers already, and not text that may spell numbers."""
+        return self.cells.dtype.kind in "iuf"
 
     def place(self, row: int) -> str:
         """Where a cell is, for the start of a message."""
@@ -73,13 +74,14 @@ def make_sheet(frame: pd.DataFrame, header: list[str] | None, source: Source) ->
     columns: dict[str, Column] = {}
     for position, place in enumerate(kept):
         heading = header[place] if header else None
-        name, copies = heading or f"column {position}", 0
+        first_choice = heading or f"column {position}"
+        name, copies = first_choice, 0
         while name in columns:
             copies += 1
-            name = f"{heading}.{copies}"
+            name = f"{first_choice}.{copies}"
         if copies:
             notes.append(
-                f"The name {heading!r} is used again at position {position}: now {name!r}."
+                f"The name {first_choice!r} is used again at position {position}: now {name!r}."
             )
         columns[name] = Column(name, cells[place], source, heading)
     return Sheet(list(columns.values()), notes)
@@ -87,9 +89,7 @@ def make_sheet(frame: pd.DataFrame, header: list[str] | None, source: Source) ->
 
 def sheet_from(frame: pd.DataFrame, layout: Layout, source: Source, blank_rows: int) -> Sheet:
     """The sheet of a file that people may have typed in, without what they put below the data."""
-    end = len(frame)
-    while end > 1 and len(frame) - end < 20 and _is_footer(frame, end - 1):
-        end -= 1
+    end = find_end(frame)
     sheet = make_sheet(frame.iloc[:end], layout.header, source)
     sheet.notes[:0] = layout.notes
     if blank_rows:
@@ -100,33 +100,14 @@ def sheet_from(frame: pd.DataFrame, layout: Layout, source: Source, blank_rows: 
     return sheet
 
 
-def refuse_too_many(file: str, cells: int) -> None:
-    if cells > MOST_CELLS:
-        raise ValueError(
-            f"{file} makes about {cells:,} numbers, and the limit is {MOST_CELLS:,}. {TOO_LARGE}"
-        )
+def column_from_row(file: str, cells: Sequence[Any], decimal: str = "") -> Sheet:
+    """Labels that were saved as one row."""
+    cells = cells[: filled_width([clean(cell) for cell in cells])]
+    frame = pd.DataFrame({0: list(cells)}, index=range(1, len(cells) + 1), dtype=object)
+    sheet = make_sheet(frame, None, Source(file, "value", decimal or "."))
+    sheet.notes.append("Its one row holds a label for each row of features.")
+    return sheet
 
 
 def _empty(cells: pd.Series) -> bool:
     return not clean(cells.iloc[0]) and not any(map(clean, cells.dropna()))
-
-
-def _is_footer(frame: pd.DataFrame, place: int) -> bool:
-    row = {at: text for at, cell in enumerate(frame.iloc[place]) if (text := clean(cell))}
-    if not row or frame.shape[1] == 1:
-        return False
-    at, first = next(iter(row.items()))
-    remark = len(row) == 1 and at == 0 and " " in first and not is_number(first.split()[0])
-    if remark or _SUMMARY.fullmatch(first.rstrip(":")):
-        return not frame.iloc[:place, at].isin([frame.iat[place, at]]).any()
-    # Totals without the word: every number in the row is the sum of its column.
-    totals = {at: number for at, text in row.items() if (number := any_number(text)) is not None}
-    if place < 5 or sum(map(bool, totals.values())) < 2:
-        return False
-    columns = ((frame.iloc[:place, at], total) for at, total in totals.items())
-    return all(
-        cells.dtype.kind in "iuf"
-        and abs(cells.sum() - total) <= 1e-6 * abs(total)
-        and (total == 0 or cells.ne(0).sum() > 2)
-        for cells, total in columns
-    )

@@ -156,3 +156,8 @@ def test_the_display_has_shapes_class_counts_and_every_note(load):
     assert all(note in shown for note in table.notes)
     for decision in ["commas", "Skipped line 1", "names from line 2", "one-hot", "1 missing value"]:
         assert decision in shown
+
+
+def test_an_unnamed_column_whose_number_is_taken(load):
+    table = load("column 1,,y\n1.5,2.5,a\n3.5,4.5,b\n")
+    assert table.feature_names == ["column 1", "column 1.1"]

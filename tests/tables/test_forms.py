@@ -219,8 +219,9 @@ def test_text_in_quotes_may_hold_separators_and_line_ends(load):
     assert table.features.ravel().tolist() == [n + 0.5 for n in range(8)]
 
 
-def test_an_accent_far_down_a_windows_file(load):
-    table = load(("x,y\n" + "1.5,plain\n" * 30_000 + "2.5,crème\n").encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16-le", "utf-16-be"])
+def test_an_accent_far_down_a_file(load, encoding):
+    table = load(("x,y\n" + "1.5,plain\n" * 30_000 + "2.5,crème\n").encode(encoding))
     assert table.class_names == ["crème", "plain"]
 
 

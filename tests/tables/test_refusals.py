@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from course_utils import load_table
-from course_utils.tables import files, sheet
+from course_utils.tables.files import limits
 
 HEADER = "a,b,c,y\n"
 GOOD = "1.5,2.5,3.5,cat\n4.5,5.5,6.5,dog\n"
@@ -142,9 +142,9 @@ def test_the_file_is_not_changed(save, tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-@pytest.mark.parametrize(("module", "limit"), [(files, "MOST_BYTES"), (sheet, "MOST_CELLS")])
-def test_past_a_limit_nothing_is_parsed(load, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 1000)
+@pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_CELLS"])
+def test_past_a_limit_nothing_is_parsed(load, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 1000)
     monkeypatch.delattr(pd, "read_csv")
     with pytest.raises(ValueError, match="data.csv.*the limit is.*lesson 12"):
         load(HEADER + GOOD * 500)

@@ -1,4 +1,4 @@
-"""Read .xlsx and .npy files."""
+"""Read an .xlsx workbook with openpyxl."""
 
 import warnings
 import zipfile
@@ -7,12 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from course_utils.tables.cells import clean, proven_decimal
-from course_utils.tables.layout import SAMPLE_ROWS, filled_width, find_layout
-from course_utils.tables.sheet import Sheet, Source, make_sheet, refuse_too_many, sheet_from
+from course_utils.tables.layout.header import SAMPLE_ROWS, find_layout
+from course_utils.tables.sheet import Sheet, Source, column_from_row, sheet_from
 from course_utils.wording import listing
 
 
@@ -40,41 +39,6 @@ def read_workbook(path: Path, is_labels: bool) -> Sheet:
     others = [repr(other.title) for other in book.worksheets if other is not page]
     unread = f", and not {listing(others)}" if others else ""
     sheet.notes.insert(0, f"Read the sheet {page.title!r} of {path.name}{unread}.")
-    return sheet
-
-
-def read_array(path: Path) -> Sheet:
-    try:
-        array = np.load(path, mmap_mode="r", allow_pickle=False)
-    except ValueError as error:
-        raise ValueError(
-            f"{path.name} is cut short, or holds Python objects, which are never unpickled because "
-            "that can run code. Save plain numbers: np.save(path, array.astype('float32'))."
-        ) from error
-    refuse_too_many(path.name, array.size)
-    if array.size == 0 or array.ndim == 0:
-        raise ValueError(f"{path.name} has no rows (its shape is {array.shape}). Save it again.")
-    if array.dtype.kind == "c":
-        raise ValueError(f"{path.name} holds complex numbers. Save abs(array) or array.real.")
-    names = list(array.dtype.names) if array.dtype.names else None
-    # Copied, so that nothing keeps the file open.
-    copy = np.array(array, np.uint8 if array.dtype == bool and array.ndim > 1 else None)
-    frame = pd.DataFrame(copy.reshape((-1,) if names else (len(array), -1)))
-    for key in frame.columns[[kind.kind in "OS" for kind in frame.dtypes]]:
-        frame[key] = [cell.decode() if isinstance(cell, bytes) else cell for cell in frame[key]]
-    sheet = make_sheet(frame, names, Source(path.name, "row", "."))
-    sheet.is_flattened = array.ndim > 2
-    flattened = f", and flattened each row to {frame.shape[1]} values" * sheet.is_flattened
-    sheet.notes.insert(0, f"Read {path.name} as an array of shape {array.shape}{flattened}.")
-    return sheet
-
-
-def column_from_row(file: str, cells: Sequence[Any], decimal: str = "") -> Sheet:
-    """Labels that were saved as one row."""
-    cells = cells[: filled_width([clean(cell) for cell in cells])]
-    frame = pd.DataFrame({0: list(cells)}, index=range(1, len(cells) + 1), dtype=object)
-    sheet = make_sheet(frame, None, Source(file, "value", decimal or "."))
-    sheet.notes.append("Its one row holds a label for each row of features.")
     return sheet
 
 

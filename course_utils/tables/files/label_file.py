@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from course_utils.tables.cells import clean, is_word, name_key
-from course_utils.tables.features import is_running_number, names_the_rows
-from course_utils.tables.files import read_sheet
+from course_utils.tables.columns.ids import is_running_number, names_the_rows
+from course_utils.tables.files.opening import read_sheet
 from course_utils.tables.sheet import Column, Sheet, make_sheet
 from course_utils.wording import counted
 
@@ -23,7 +23,8 @@ def read_label_file(path: str | os.PathLike, features: Sheet, notes: list[str]) 
         reason = names_the_rows(column, position) or (
             "a running number" if is_running_number(column) else ""
         )
-        if reason and position < len(sheet.columns) - 1 + len(columns):
+        is_all_that_is_left = column is sheet.columns[-1] and not columns
+        if reason and not is_all_that_is_left:
             _refuse_other_order(column, features)
             sheet.notes.append(f"Left out {column.name!r}: {reason}.")
         else:

@@ -6,11 +6,11 @@ from array import array
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from course_utils.tables.layout import Layout, filled_width
+from course_utils.tables.layout.body import filled_width
+from course_utils.tables.layout.header import Layout
 from course_utils.wording import counted
 
 Lines = Iterator[tuple[int, str]]
@@ -73,7 +73,7 @@ def _outside_quotes(line: str) -> str | None:
     return "".join(pieces[::2]) if len(pieces) % 2 else None
 
 
-class CheckedRows(io.RawIOBase):
+class CheckedRows(io.TextIOBase):
     """The file as pandas should see it: rows of data only, all of one width."""
 
     def __init__(self, file: str, lines: Lines, separator: str, layout: Layout) -> None:
@@ -82,16 +82,10 @@ class CheckedRows(io.RawIOBase):
         self.blank = self.comments = 0
         self.short: tuple[int, int] | None = None  # a line and its width: allowed in a footer only
         self._rows = self._check(islice(lines, layout.first_line - 1, None))
-        self._ready = b""
 
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self._ready = self._ready or "".join(islice(self._rows, 1 + 5000 // self.width)).encode()
-        given, self._ready = self._ready[: len(buffer)], self._ready[len(buffer) :]
-        buffer[: len(given)] = given
-        return len(given)
+    def read(self, size: int | None = None) -> str:
+        """The next few thousand cells, in whole rows. pandas takes any amount that it is given."""
+        return "".join(islice(self._rows, 1 + 5000 // self.width))
 
     def ragged(self, number: int, count: int) -> ValueError:
         fix = "Put text that holds the separator in quotes, or remove the extra value."

@@ -6,7 +6,7 @@ from collections import Counter
 import clevercsv
 
 from course_utils.tables.cells import is_number
-from course_utils.tables.layout import lower_part
+from course_utils.tables.layout.body import lower_part
 
 ONE_COLUMN = "\x1f"  # a separator that no file has
 NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}

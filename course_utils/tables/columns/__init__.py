@@ -1,0 +1,1 @@
+"""Which column is meant, and what it holds: ids, numbers or categories."""
