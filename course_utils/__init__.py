@@ -1,5 +1,15 @@
 """The helpers behind the Next Batch lessons.
 
+Data passes through four folders, in this order:
+
+    tables      a file into features and labels
+    batching    those into training, validation and test rows, and then into batches
+    training    batches into a trained network and its history
+    plots       a history, batches or shapes into a figure
+
+Beside that path, `diagnosis` explains errors and audits data, `exercises` checks answers, and
+`workshop` is the `next-batch` command.
+
 Each name is loaded on first use, so importing this package does not import TensorFlow.
 """
 
@@ -7,8 +17,8 @@ from importlib import import_module
 from typing import Any
 
 _PARTS = {
-    "batching": ["DataSet", "DataSets", "TrainingEpochs", "split"],
     "tables": ["Table", "load_table", "standardize"],
+    "batching": ["DataSet", "DataSets", "TrainingEpochs", "split"],
     "training": ["History", "build_mlp", "train"],
     "plots": ["plot_batches", "plot_losses", "plot_shapes"],
     "exercises": ["exercise"],

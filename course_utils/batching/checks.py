@@ -58,6 +58,11 @@ def as_pairs(features: Any, labels: Any) -> tuple[np.ndarray, np.ndarray]:
     return features, labels
 
 
+def one_hot_rows(labels: np.ndarray) -> np.ndarray:
+    """For each row of numbers: does it hold a single 1, and otherwise 0?"""
+    return ((labels == 0) | (labels == 1)).all(axis=-1) & (labels.sum(axis=-1) == 1)
+
+
 def _refuse_ragged(name: str, rows: Any) -> None:
     first = None
     for number, row in enumerate(rows):

@@ -59,16 +59,13 @@ class Epoch(Sequence[Any]):
             return Epoch(self._samples, self._row_numbers[index])
         if not -len(self) <= index < len(self):
             raise IndexError(f"There is no batch {index}: this epoch has 0 to {len(self) - 1}.")
-        return self._batch(self._row_numbers[index])
+        batch = tuple(read(self._row_numbers[index]) for read in self._readers)
+        return batch if self._paired else batch[0]
 
     def __iter__(self) -> Iterator[Any]:
         if not self._paired:
             return map(self._readers[0], self._row_numbers)
         return zip(*(map(read, self._row_numbers) for read in self._readers), strict=True)
-
-    def _batch(self, rows: np.ndarray) -> Any:
-        batch = tuple(read(rows) for read in self._readers)
-        return batch if self._paired else batch[0]
 
     def __repr__(self) -> str:
         return f"Epoch({len(self)} batches of {self._row_numbers.shape[1]})"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.batching.checks import as_pairs
+from course_utils.batching.checks import as_pairs, one_hot_rows
 from course_utils.batching.dataset import DataSet, DataSets
 from course_utils.batching.rows import Rows
 
@@ -75,9 +75,7 @@ def _classes(labels: np.ndarray) -> np.ndarray | None:
 
 
 def _one_hot(labels: np.ndarray) -> bool:
-    if labels.ndim != 2 or labels.dtype.kind not in "biuf":
-        return False
-    return bool(((labels == 0) | (labels == 1)).all() and (labels.sum(axis=1) == 1).all())
+    return labels.ndim == 2 and labels.dtype.kind in "biuf" and bool(one_hot_rows(labels).all())
 
 
 def _select(array: np.ndarray, chosen: np.ndarray) -> Rows:

@@ -3,10 +3,17 @@
 import ast
 import json
 import re
+from pathlib import Path
 
 from course_utils.lessons import lesson_paths
 
 _CHECK = re.compile(r"""^[^#\n]*\bexercise\(\s*["']([\w-]+)["']\s*\)\s*\.check\(""", re.MULTILINE)
+
+
+def code_cells(path: Path) -> list[str]:
+    """Each code cell's source. Outputs are not looked at, so they can neither help nor harm."""
+    cells = json.loads(path.read_bytes())["cells"]
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
 
 
 def checked_in(source: str) -> list[str]:
@@ -16,13 +23,10 @@ def checked_in(source: str) -> list[str]:
 
 def starter_cell(name: str) -> str:
     """The source of the cell in which the course hands this exercise out, or ""."""
-    for path in lesson_paths():
-        if path.name[:2] == name[:2]:
-            for cell in json.loads(path.read_bytes())["cells"]:
-                source = "".join(cell["source"])
-                if cell["cell_type"] == "code" and name in checked_in(source):
-                    return source
-    return ""
+    paths = [path for path in lesson_paths() if path.name[:2] == name[:2]]
+    return next(
+        (cell for path in paths for cell in code_cells(path) if name in checked_in(cell)), ""
+    )
 
 
 def definition_of(variable: str, source: str) -> ast.stmt | None:

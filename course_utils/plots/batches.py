@@ -33,7 +33,7 @@ def plot_batches(
     size = (min(max(2.5 + 0.6 * len(stacks), 6.5), 10), min(1.5 + 0.36 * tallest, 6))
     ax = axes_or_new(ax, size)
     font = min(12, 240 / max(len(stacks), 1), 130 / tallest)
-    shades = colormaps["Blues"].resampled(256)
+    shades = colormaps["Blues"]
     last_row = max([*served, (n_rows or 1) - 1, 1])
     places = [(x, y) for x, stack in enumerate(stacks, start=1) for y in range(len(stack))]
     for position, (row, (x, y)) in enumerate(zip(served, places, strict=True)):

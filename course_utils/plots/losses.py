@@ -9,6 +9,8 @@ from matplotlib.ticker import MaxNLocator
 
 from course_utils.plots.canvas import BLUE, GREY, ORANGE, axes_or_new
 
+_FIELDS = ["loss", "val_loss", "baseline_loss", "baseline_name", "loss_name"]
+
 
 def plot_losses(
     history: Any, *, baseline: float | None = None, title: str | None = None, ax: Axes | None = None
@@ -52,9 +54,6 @@ def _as_dict(history: Any) -> Mapping[str, Any]:
             'returned, or your own lists as {"loss": [...], "val_loss": [...]}.'
         )
     return record
-
-
-_FIELDS = ["loss", "val_loss", "baseline_loss", "baseline_name", "loss_name"]
 
 
 def _scale_to_fit(ax: Axes) -> None:

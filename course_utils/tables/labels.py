@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from course_utils.batching.checks import one_hot_rows
 from course_utils.tables.cells import clean
 from course_utils.tables.columns.categories import read_categories
 from course_utils.tables.columns.kinds import holds_numbers
@@ -74,14 +75,13 @@ def _from_several(columns: list[Column], task: str | None, notes: list[str]) -> 
     fix = ". A label file holds one column of classes, or only numbers"
     numbers = np.column_stack([read_numbers(flags_as_numbers(c), notes, fix) for c in columns])
     present = ~np.isnan(numbers).any(axis=1)
-    is_flags = (numbers == 0).sum(axis=1) + (numbers == 1).sum(axis=1) == len(columns)
-    not_one_hot = present & ~(is_flags & (numbers.sum(axis=1) == 1))
+    not_one_hot = present & ~one_hot_rows(numbers)
     if task != "regression" and not not_one_hot.any():
         notes.append(f"The labels are one-hot, so each of the {len(columns)} columns is a class.")
         if columns[0].heading is None:
             names = [str(number) for number in range(len(columns))]
         return Labels(numbers.argmax(axis=1).astype(np.int64), names, present)
-    nearly_one_hot = is_flags[present].all() and not_one_hot.mean() <= 0.1
+    nearly_one_hot = np.isin(numbers[present], (0, 1)).all() and not_one_hot.mean() <= 0.1
     if task == "classification" or (task is None and nearly_one_hot):
         line = columns[0].cells.index[not_one_hot.argmax()]
         raise ValueError(

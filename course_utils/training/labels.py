@@ -6,6 +6,7 @@ from enum import Enum, auto
 import numpy as np
 
 from course_utils.batching import DataSets
+from course_utils.batching.checks import one_hot_rows
 from course_utils.training.checks import SCAN_ROWS
 from course_utils.training.probe import Probe
 from course_utils.training.reading import chunks
@@ -32,7 +33,7 @@ def kind_of_labels(data: DataSets, model: Probe) -> Kind:
             low, high = min(low, labels.min()), max(high, labels.max())
             fractions = labels[labels != np.round(labels)]
             fraction = fractions[0] if fractions.size else fraction
-            one_hot = one_hot and bool((labels.sum(axis=-1) == 1).all())
+            one_hot = one_hot and bool(one_hot_rows(labels).all())
     shape = labels.shape[1:]
     zeros_and_ones = fraction is None and low >= 0 and high <= 1
 
@@ -44,7 +45,7 @@ def kind_of_labels(data: DataSets, model: Probe) -> Kind:
     if _squeezed(shape) == _squeezed(model.output_shape):
         if zeros_and_ones and model.ending == "sigmoid":
             return Kind.YES_OR_NO
-        if zeros_and_ones and one_hot:
+        if one_hot:
             return Kind.ONE_HOT
         if model.ending != "linear" and (low < 0 or high > 1):
             raise LabelsDoNotFit(

@@ -44,8 +44,7 @@ class LivePlot:
             self._draw(history)
 
     def _draw(self, history: History) -> None:
-        from course_utils.plots import plot_losses
-        from course_utils.plots.canvas import as_png
+        from course_utils.plots import as_png, plot_losses
 
         picture = as_png(lambda ax: plot_losses(history, ax=ax), size=(7, 3.8))
         show = self.handle.update if self.epochs_drawn else self.handle.display

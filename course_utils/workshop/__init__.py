@@ -1,1 +1,1 @@
-"""The `next-batch` command."""
+"""The `next-batch` command. `cli.py` hands over to `start`, `check`, `export` or `grade`."""

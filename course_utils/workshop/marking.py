@@ -1,6 +1,5 @@
 """One student's folder in, a mark for every exercise out."""
 
-import json
 import os
 import re
 import shutil
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from course_utils import lessons
 from course_utils.exercises import exercises_of
+from course_utils.exercises.cells import code_cells
 from course_utils.workshop.kernel import Outcome, run_cells
 
 # Of several copies of a lesson, the one that got furthest with an exercise counts.
@@ -54,12 +54,6 @@ def work_in(folder: Path) -> Iterator[Path]:
         yield from filter(Path.is_file, paths)
 
 
-def _code_of(path: Path) -> list[str]:
-    """The code cells' source. Outputs are not even read, so they can neither help nor harm."""
-    cells = json.loads(path.read_bytes())["cells"]
-    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-
-
 def _named_in(text: str) -> list[str]:
     known = course_exercises()
     return [name for name in re.findall(r"\d\d-[\w-]+", text) if name in known]
@@ -67,18 +61,19 @@ def _named_in(text: str) -> list[str]:
 
 def _mark_notebook(path: Path, student: Path, seconds: float) -> dict[str, Mark]:
     try:
-        sources = _code_of(path)
+        sources = code_cells(path)
     except (OSError, ValueError, LookupError, TypeError) as error:
         unreadable = Mark("error", f"{path.name} cannot be read as a notebook: {error}")
         return dict.fromkeys(_exercises_meant_by(path), unreadable)
 
-    if any(sources == _code_of(lesson) for lesson in lessons.lesson_paths()):
-        untouched = Mark("not-attempted", f"{path.name} is as it was handed out.")
-        return dict.fromkeys(_named_in("\n".join(sources)), untouched)
-    while sources and not (_named_in(sources[-1]) or ".check(" in sources[-1]):
-        sources.pop()  # what follows the last check cannot change a mark
-    if not _named_in("\n".join(sources)):
+    named = _named_in("\n".join(sources))
+    if not named:
         return {}
+    if any(sources == code_cells(lesson) for lesson in lessons.lesson_paths()):
+        untouched = Mark("not-attempted", f"{path.name} is as it was handed out.")
+        return dict.fromkeys(named, untouched)
+    while not (_named_in(sources[-1]) or ".check(" in sources[-1]):
+        sources.pop()  # what follows the last check cannot change a mark
     try:
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             beside_notebook = Path(scratch) / path.parent.relative_to(student)
@@ -87,7 +82,7 @@ def _mark_notebook(path: Path, student: Path, seconds: float) -> dict[str, Mark]
             return _marks_from(sources, run_cells(sources, beside_notebook, seconds))
     except OSError as error:
         not_run = Mark("error", f"{path.name} could not be run: {error}")
-        return dict.fromkeys(_named_in("\n".join(sources)), not_run)
+        return dict.fromkeys(named, not_run)
 
 
 def _marks_from(sources: list[str], outcomes: list[Outcome]) -> dict[str, Mark]:
@@ -108,9 +103,8 @@ def _marks_from(sources: list[str], outcomes: list[Outcome]) -> dict[str, Mark]:
 def _exercises_meant_by(damaged: Path) -> list[str]:
     """The exercises of the lesson that the file is named after, or of which traces are left."""
     text = damaged.read_text("utf-8", "replace") if os.access(damaged, os.R_OK) else ""
-    numbers = {name[:2] for name in _named_in(text)} or re.findall(
-        r"(?<!\d)\d\d(?!\d)", damaged.stem
-    )[:1]
+    in_its_name = re.findall(r"(?<!\d)\d\d(?!\d)", damaged.stem)[:1]
+    numbers = [name[:2] for name in _named_in(text)] or in_its_name
     return [name for name in course_exercises() if name[:2] in numbers]
 
 

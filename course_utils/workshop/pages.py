@@ -53,8 +53,7 @@ def _for_the_web(notebook: NotebookNode) -> NotebookNode:
             cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}
         for output in cell.get("outputs", []):
             # These forms are for programs. A widget without its own shows its still picture.
-            for form in [
-                form for form in output.get("data", {}) if form.startswith("application/")
-            ]:
-                del output.data[form]
+            for form in list(output.get("data", {})):
+                if form.startswith("application/"):
+                    del output.data[form]
     return notebook

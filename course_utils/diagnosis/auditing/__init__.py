@@ -1,4 +1,4 @@
-"""Look for the mistakes that raise no error."""
+"""Look for the mistakes that raise no error. Start at `checklist.py`, which runs each check."""
 
 from course_utils.diagnosis.auditing.checklist import audit
 from course_utils.diagnosis.auditing.findings import Finding, Findings

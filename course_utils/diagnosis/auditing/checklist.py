@@ -35,9 +35,8 @@ def audit(
     head = None if model is None else head_of(model)
     x, y = Columns(feature_array, features), Columns(label_array, labels)
 
-    with np.errstate(
-        all="ignore"
-    ):  # empty and constant columns divide by 0, and then match nothing
+    # Empty and constant columns divide by 0, and then match nothing.
+    with np.errstate(all="ignore"):
         classes = classes_of(y)
         copies = leaks.label_columns(x, y, classes)
         ids = leaks.id_columns(x)

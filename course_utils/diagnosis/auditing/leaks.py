@@ -4,10 +4,10 @@ from math import lgamma, log
 
 import numpy as np
 
+from course_utils.diagnosis.auditing.chance import BY_CHANCE, log_orders
 from course_utils.diagnosis.auditing.findings import Finding
-from course_utils.diagnosis.auditing.reading import Classes, Columns, log_orders
+from course_utils.diagnosis.auditing.reading import Classes, Columns
 
-BY_CHANCE = log(1e-3)
 MOST_TARGETS = 100  # wider labels are images or sequences, which may well repeat the features
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import lgamma
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from course_utils.batching.checks import one_hot_rows
 from course_utils.wording import listing
 
 BLOCK_VALUES = 2_000_000
@@ -77,7 +77,7 @@ def is_one_hot(labels: Columns) -> bool:
     if labels.width < 2 or len(labels.row_shape) > 1 or labels.words:
         return False
     rows = labels.values[np.isfinite(labels.values).all(axis=1)]
-    return bool(len(rows) and ((rows == 0) | (rows == 1)).all() and (rows.sum(axis=1) == 1).all())
+    return bool(len(rows) and one_hot_rows(rows).all())
 
 
 def classes_of(labels: Columns) -> Classes | None:
@@ -96,8 +96,3 @@ def classes_of(labels: Columns) -> Classes | None:
     codes[known] = inverse
     words = labels.words.get(0)
     return Classes(codes, [f"{words[int(v)]!r:.60}" if words else str(int(v)) for v in distinct])
-
-
-def log_orders(sizes: Any) -> float:
-    """The logarithm of the number of orders that groups of these sizes can stand in."""
-    return lgamma(sum(sizes) + 1) - sum(lgamma(size + 1) for size in sizes)

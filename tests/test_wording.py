@@ -1,0 +1,21 @@
+import pytest
+
+from course_utils.wording import counted, listing
+
+
+def test_counted():
+    assert [counted(n, "row") for n in (0, 1, 5000)] == ["0 rows", "1 row", "5,000 rows"]
+
+
+@pytest.mark.parametrize(
+    ("items", "last", "text"),
+    [
+        ("", ", ", ""),
+        ("a", " and ", "a"),
+        ("abc", ", ", "a, b, c"),
+        ("abc", " and ", "a, b and c"),
+        (range(1003), ", ", "0, 1, 2 and 1,000 more"),
+    ],
+)
+def test_listing(items, last, text):
+    assert listing(items, most=3, last=last) == text
