@@ -134,3 +134,9 @@ def test_standardize_names_what_is_wrong():
         transformer.transform(np.ones(3))
     with pytest.raises(ValueError, match="table.encode"):
         transformer.transform([["Bay", 1, 2]])
+
+
+def test_encode_takes_a_numbered_frame_that_lacks_the_label(save):
+    path = save("gull,3.5,1\ntern,1.5,7\ngull,2.5,4\n")
+    rows = pd.read_csv(path, header=None).drop(columns=0)
+    assert load_table(path, labels=0).encode(rows).tolist() == [[3.5, 1], [1.5, 7], [2.5, 4]]

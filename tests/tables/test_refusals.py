@@ -154,3 +154,17 @@ def test_tables_do_not_import_tensorflow():
     code = "import sys, course_utils.tables; sys.exit('tensorflow' in sys.modules)"
     root = Path(__file__).resolve().parents[2]
     assert subprocess.run([sys.executable, "-c", code], cwd=root).returncode == 0
+
+
+def test_a_mix_of_encodings(load):
+    with pytest.raises(ValueError, match="data.csv is in a mix of text encodings"):
+        load((HEADER + "1,2,3,crème\n" + GOOD * 9000).encode() + "1,2,3,crème\n".encode("cp1252"))
+
+
+@pytest.mark.parametrize(
+    ("array", "message"), [(np.ones((0, 3)), "has no rows"), (np.eye(3) * 1j, "complex numbers")]
+)
+def test_an_array_that_is_no_table(tmp_path, array, message):
+    np.save(tmp_path / "a.npy", array)
+    with pytest.raises(ValueError, match=message):
+        load_table(tmp_path / "a.npy")
