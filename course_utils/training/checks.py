@@ -8,9 +8,8 @@ import keras
 import numpy as np
 
 from course_utils.batching import DataSet, DataSets
-from course_utils.training.reading import chunks
+from course_utils.training.chunking import chunks
 
-SCAN_ROWS = 64
 LARGEST = np.finfo(np.float32).max
 
 
@@ -46,7 +45,7 @@ def check_arguments(model: Any, data: Any, learning_rate: Any) -> None:
 def check_values(part: DataSet, part_name: str) -> None:
     """Refuse text, NaN and infinity, and say where the first one is."""
     start = 0
-    for chunk in chunks(part, SCAN_ROWS):
+    for chunk in chunks(part):
         for name, array in zip(("features", "labels"), chunk, strict=True):
             _check_numbers(array, name, part_name, start)
         start += len(chunk[0])

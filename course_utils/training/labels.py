@@ -7,9 +7,8 @@ import numpy as np
 
 from course_utils.batching import DataSets
 from course_utils.batching.checks import one_hot_rows
-from course_utils.training.checks import SCAN_ROWS
+from course_utils.training.chunking import chunks
 from course_utils.training.probe import Probe
-from course_utils.training.reading import chunks
 
 
 class Kind(Enum):
@@ -23,12 +22,12 @@ class LabelsDoNotFit(ValueError):
     """The labels cannot be compared with the model's outputs."""
 
 
-def kind_of_labels(data: DataSets, model: Probe) -> Kind:
+def kind_of_labels(data: DataSets, probe: Probe) -> Kind:
     """Read the training and validation labels once, and refuse those that cannot be learned."""
-    width = model.output_shape[-1] if model.output_shape else 1
+    width = probe.output_shape[-1] if probe.output_shape else 1
     low, high, fraction, one_hot = math.inf, -math.inf, None, width > 1
     for part in (data.train, data.validation):
-        for _, chunk in chunks(part, SCAN_ROWS):
+        for _, chunk in chunks(part):
             labels = chunk.astype(np.float64)
             low, high = min(low, labels.min()), max(high, labels.max())
             fractions = labels[labels != np.round(labels)]
@@ -37,27 +36,27 @@ def kind_of_labels(data: DataSets, model: Probe) -> Kind:
     shape = labels.shape[1:]
     zeros_and_ones = fraction is None and low >= 0 and high <= 1
 
-    if model.ending == "softmax" and width == 1:
+    if probe.ending == "softmax" and width == 1:
         raise LabelsDoNotFit(
             "The model ends in a softmax over 1 output, which is always 1.0 and cannot learn. "
             "Give it one output per class, or end it in a sigmoid."
         )
-    if _squeezed(shape) == _squeezed(model.output_shape):
-        if zeros_and_ones and model.ending == "sigmoid":
+    if _squeezed(shape) == _squeezed(probe.output_shape):
+        if zeros_and_ones and probe.ending == "sigmoid":
             return Kind.YES_OR_NO
         if one_hot:
             return Kind.ONE_HOT
-        if model.ending != "linear" and (low < 0 or high > 1):
+        if probe.ending != "linear" and (low < 0 or high > 1):
             raise LabelsDoNotFit(
-                f"The labels run from {low:g} to {high:g}, but the model ends in a {model.ending}, "
+                f"The labels run from {low:g} to {high:g}, but the model ends in a {probe.ending}, "
                 "whose outputs stay between 0 and 1. To predict an amount, remove the "
-                f"{model.ending}. For classes, number them from 0 and use one output per class."
+                f"{probe.ending}. For classes, number them from 0 and use one output per class."
             )
         return Kind.AMOUNTS
-    if _squeezed(shape) != _squeezed(model.output_shape[:-1]):
+    if _squeezed(shape) != _squeezed(probe.output_shape[:-1]):
         raise LabelsDoNotFit(
             f"The labels have {_per_row(shape)} per row, but the model's outputs have "
-            f"{_per_row(model.output_shape)}. Give the model one output for each: "
+            f"{_per_row(probe.output_shape)}. Give the model one output for each: "
             f"build_mlp(n_inputs, hidden, {math.prod(shape)})."
         )
     if fraction is not None:

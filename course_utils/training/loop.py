@@ -10,11 +10,11 @@ from course_utils.batching import DataSet, DataSets
 from course_utils.batching.checks import whole_number
 from course_utils.training.adam import Adam
 from course_utils.training.checks import check_arguments, check_values
+from course_utils.training.chunking import chunks
 from course_utils.training.history import History
 from course_utils.training.objective import Objective
 from course_utils.training.probe import probe
 from course_utils.training.progress import start_progress
-from course_utils.training.reading import chunks
 from course_utils.training.steps import Steps
 
 

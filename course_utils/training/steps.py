@@ -96,14 +96,14 @@ class Steps:
 
     def _traced(self, function: Callable) -> Callable:
         """One graph for any number of rows."""
-        shapes = self.objective.model.input_shape, self.objective.label_shape
-        specs = [tf.TensorSpec((None, *shape), self.objective.model.dtype) for shape in shapes]
+        shapes = self.objective.probe.input_shape, self.objective.label_shape
+        specs = [tf.TensorSpec((None, *shape), self.objective.probe.dtype) for shape in shapes]
         return tf.function(function, autograph=False).get_concrete_function(*specs)
 
     def _as_floats(self, features: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        model = self.objective.model
-        x = np.asarray(features, model.dtype).reshape(-1, *model.input_shape)
-        return x, np.asarray(labels, model.dtype)
+        probe = self.objective.probe
+        x = np.asarray(features, probe.dtype).reshape(-1, *probe.input_shape)
+        return x, np.asarray(labels, probe.dtype)
 
     def _as_batches(self, rows: np.ndarray) -> np.ndarray:
         """Pad the last chunk with batches that are never run, so that one shape is compiled."""

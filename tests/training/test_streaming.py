@@ -3,11 +3,11 @@ import tracemalloc
 import numpy as np
 
 from course_utils import build_mlp, split, train
-from course_utils.training import reading
+from course_utils.training import chunking
 
 
 def test_a_memory_map_is_streamed_not_loaded(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "CHUNK_BYTES", 2**20)
+    monkeypatch.setattr(chunking, "CHUNK_BYTES", 2**20)
     labels = np.arange(40_000) % 2
     features = np.lib.format.open_memmap(tmp_path / "x.npy", "w+", "float32", (40_000, 500))
     features[:, 0] = labels

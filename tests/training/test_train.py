@@ -6,7 +6,7 @@ import pytest
 import tensorflow as tf
 
 from course_utils import History, build_mlp, split, train
-from course_utils.training import progress, reading, steps
+from course_utils.training import chunking, progress, steps
 
 
 def run(model, data, **options):
@@ -18,7 +18,7 @@ def run(model, data, **options):
 def test_it_reaches_the_weights_of_a_plain_eager_loop(
     blobs, monkeypatch, batches_per_chunk, either_way
 ):
-    monkeypatch.setattr(reading, "CHUNK_BATCHES", batches_per_chunk)
+    monkeypatch.setattr(chunking, "CHUNK_BATCHES", batches_per_chunk)
     data = split(*blobs, validation=30, test=30)  # 150 rows: four batches of 32, and one of 22
     fast, plain = build_mlp(4, [8], 3), build_mlp(4, [8], 3)
     history = run(fast, data, epochs=3, learning_rate=0.01, seed=5)
@@ -41,7 +41,7 @@ def test_it_reaches_the_weights_of_a_plain_eager_loop(
 
 
 def test_one_compile_serves_every_epoch_chunk_and_short_batch(blobs, monkeypatch, loops):
-    monkeypatch.setattr(reading, "CHUNK_BATCHES", 3)
+    monkeypatch.setattr(chunking, "CHUNK_BATCHES", 3)
     run(build_mlp(4, [8], 3), split(*blobs, validation=30, test=30), epochs=150)
     (made,) = loops
     assert made.use_xla and made.loop.experimental_get_tracing_count() == 1

@@ -15,9 +15,12 @@ CHUNK_BATCHES = 128  # an interrupt is noticed only between chunks
 
 
 def chunks(
-    part: DataSet, batch_size: int, order: np.ndarray | None = None
+    part: DataSet, batch_size: int = 64, order: np.ndarray | None = None
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The features and labels of every row, in `order`. Only the last chunk may end mid-batch."""
+    """The features and labels of every row, in `order`. Only the last chunk may end mid-batch.
+
+    To look through the rows without training on them, any `batch_size` will do.
+    """
     if order is None:
         order = np.arange(part.num_examples)
     if len(order) == 0:
