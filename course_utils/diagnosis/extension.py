@@ -4,7 +4,7 @@ from typing import Any
 
 from IPython.display import display
 
-from .explaining import explain
+from course_utils.diagnosis.explaining import explain
 
 _EVENT = "post_run_cell"
 

@@ -61,7 +61,8 @@ def _row_numbers(batches: Iterable[Any]) -> list[list[int]]:
     stacks: list[list[int]] = []
     boxes = 0
     for batch in batches:
-        if isinstance(batch, tuple) and batch and np.ndim(batch[0]) or np.size(batch) > len(batch):
+        is_pair = isinstance(batch, tuple) and len(batch) > 0 and np.ndim(batch[0]) > 0
+        if is_pair or np.size(batch) > len(batch):
             raise ValueError(
                 "plot_batches draws row numbers, one per row, not whole rows or (features, labels) "
                 "pairs. Use np.arange(n) as the labels, and pass each batch's labels."

@@ -64,7 +64,10 @@ def test_the_wheel_carries_the_course(tmp_path):
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     (wheel,) = tmp_path.glob("*.whl")
     shutil.unpack_archive(wheel, tmp_path / "site", "zip")
-    assert not [name for name in zipfile.ZipFile(wheel).namelist() if "/." in name]
+    names = zipfile.ZipFile(wheel).namelist()
+    assert not [name for name in names if "/." in name]
+    modules = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("course_utils/**/*.py")}
+    assert modules <= set(names)
 
     # Run from inside the unpacked wheel, so that it is found before the checkout.
     start = [sys.executable, "-m", "course_utils.workshop", "start", "../mine", "--no-launch"]

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from course_utils.batching.checks import as_pairs, whole_number
-from course_utils.diagnosis.auditing import fit, leaks, order, values
+from course_utils.diagnosis.auditing import leaks, order, outputs, values
+from course_utils.diagnosis.auditing.columns import Columns, classes_of
 from course_utils.diagnosis.auditing.findings import Findings
-from course_utils.diagnosis.auditing.models import head_of
-from course_utils.diagnosis.auditing.reading import Columns, classes_of
+from course_utils.diagnosis.auditing.head import head_of
 
 
 def audit(
@@ -49,7 +49,7 @@ def audit(
             order.batch_exceeds_rows(batch_size, rows, training_rows),
         ]
         if head:
-            found += [fit.label_range(y, head), fit.loss_activation(y, head)]
+            found += [outputs.label_range(y, head), outputs.loss_activation(y, head)]
     return Findings(filter(None, found))
 
 

@@ -5,8 +5,8 @@ from math import lgamma, log
 import numpy as np
 
 from course_utils.diagnosis.auditing.chance import BY_CHANCE, log_orders
+from course_utils.diagnosis.auditing.columns import Classes, Columns
 from course_utils.diagnosis.auditing.findings import Finding
-from course_utils.diagnosis.auditing.reading import Classes, Columns
 
 MOST_TARGETS = 100  # wider labels are images or sequences, which may well repeat the features
 

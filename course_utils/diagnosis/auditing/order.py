@@ -5,8 +5,8 @@ from math import log
 import numpy as np
 
 from course_utils.diagnosis.auditing.chance import BY_CHANCE, log_orders
+from course_utils.diagnosis.auditing.columns import Classes, Columns
 from course_utils.diagnosis.auditing.findings import Finding
-from course_utils.diagnosis.auditing.reading import Classes, Columns
 from course_utils.wording import counted
 
 FIX = "Shuffle features and labels together before you split them: split(features, labels) does."

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from course_utils.diagnosis.auditing.columns import Columns
 from course_utils.diagnosis.auditing.findings import Finding
-from course_utils.diagnosis.auditing.reading import Columns
 from course_utils.wording import counted
 
 LARGE, TINY, UNEQUAL = 20, 0.01, 100

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from course_utils.diagnosis.auditing.columns import Columns, is_one_hot
 from course_utils.diagnosis.auditing.findings import Finding
-from course_utils.diagnosis.auditing.models import Head
-from course_utils.diagnosis.auditing.reading import Columns, is_one_hot
+from course_utils.diagnosis.auditing.head import Head
 from course_utils.wording import counted
 
 REACH = {"softmax": (0, 1), "sigmoid": (0, 1), "tanh": (-1, 1), "relu": (0, np.inf)}
