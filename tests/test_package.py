@@ -1,9 +1,15 @@
+import inspect
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import course_utils
+
+ROOT = Path(__file__).parents[1]
+REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
 
 LIGHT_USE = """
 import sys, course_utils
@@ -20,7 +26,26 @@ def test_only_training_imports_tensorflow():
 
 
 def test_every_public_name_is_documented():
-    assert all(getattr(course_utils, name).__doc__ for name in course_utils.__all__)
+    for name in course_utils.__all__:
+        assert getattr(course_utils, name).__doc__
+        assert re.search(rf"`(with )?{name}[`(]", REFERENCE), name
+
+
+def test_the_reference_gives_the_real_arguments_and_defaults():
+    calls = re.findall(r"`(\w+)\((\w[^`]*)\)`", REFERENCE)
+    calls = [(name, arguments) for name, arguments in calls if name in course_utils.__all__]
+    assert calls
+    for name, arguments in calls:
+        shown = inspect.signature(eval(f"lambda {arguments}: None")).parameters.values()
+        real = inspect.signature(getattr(course_utils, name)).parameters.values()
+        # The page names title= and ax= once, for all the plots.
+        real = [p.replace(annotation=p.empty) for p in real if p.name not in ("title", "ax")]
+        assert list(shown) == real, name
+
+
+def test_the_files_that_the_reference_names_exist():
+    files = re.findall(r"`(\w+/[\w/]+\.py)`", REFERENCE)
+    assert files and [name for name in files if not (ROOT / "course_utils" / name).exists()] == []
 
 
 @pytest.mark.parametrize("part", ["batching", "plots"])

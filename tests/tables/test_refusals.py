@@ -168,3 +168,11 @@ def test_an_array_that_is_no_table(tmp_path, array, message):
     np.save(tmp_path / "a.npy", array)
     with pytest.raises(ValueError, match=message):
         load_table(tmp_path / "a.npy")
+
+
+def test_the_docs_show_a_real_message(save):
+    path = save("mass,kind\n1.5,gull\n2.5,tern\nheavy,gull\n3.5,tern\n", "birds.csv")
+    with pytest.raises(ValueError) as raised:
+        load_table(path)
+    page = Path(__file__).parents[2] / "docs/your-own-data.md"
+    assert f"```text {raised.value} ```" in " ".join(page.read_text(encoding="utf-8").split())
