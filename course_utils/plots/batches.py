@@ -33,7 +33,7 @@ def plot_batches(
     size = (min(max(2.5 + 0.6 * len(stacks), 6.5), 10), min(1.5 + 0.36 * tallest, 6))
     ax = axes_or_new(ax, size)
     font = min(12, 240 / max(len(stacks), 1), 130 / tallest)
-    shades = colormaps["Blues"].resampled(256)
+    shades = colormaps["Blues"]
     last_row = max([*served, (n_rows or 1) - 1, 1])
     places = [(x, y) for x, stack in enumerate(stacks, start=1) for y in range(len(stack))]
     for position, (row, (x, y)) in enumerate(zip(served, places, strict=True)):
@@ -61,7 +61,8 @@ def _row_numbers(batches: Iterable[Any]) -> list[list[int]]:
     stacks: list[list[int]] = []
     boxes = 0
     for batch in batches:
-        if isinstance(batch, tuple) and batch and np.ndim(batch[0]) or np.size(batch) > len(batch):
+        is_pair = isinstance(batch, tuple) and len(batch) > 0 and np.ndim(batch[0]) > 0
+        if is_pair or np.size(batch) > len(batch):
             raise ValueError(
                 "plot_batches draws row numbers, one per row, not whole rows or (features, labels) "
                 "pairs. Use np.arange(n) as the labels, and pass each batch's labels."

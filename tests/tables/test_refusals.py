@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from course_utils import load_table
-from course_utils.tables import files, sheet
+from course_utils.tables.files import limits
 
 HEADER = "a,b,c,y\n"
 GOOD = "1.5,2.5,3.5,cat\n4.5,5.5,6.5,dog\n"
@@ -142,9 +142,9 @@ def test_the_file_is_not_changed(save, tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-@pytest.mark.parametrize(("module", "limit"), [(files, "MOST_BYTES"), (sheet, "MOST_CELLS")])
-def test_past_a_limit_nothing_is_parsed(load, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 1000)
+@pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_CELLS"])
+def test_past_a_limit_nothing_is_parsed(load, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 1000)
     monkeypatch.delattr(pd, "read_csv")
     with pytest.raises(ValueError, match="data.csv.*the limit is.*lesson 12"):
         load(HEADER + GOOD * 500)
@@ -154,3 +154,25 @@ def test_tables_do_not_import_tensorflow():
     code = "import sys, course_utils.tables; sys.exit('tensorflow' in sys.modules)"
     root = Path(__file__).resolve().parents[2]
     assert subprocess.run([sys.executable, "-c", code], cwd=root).returncode == 0
+
+
+def test_a_mix_of_encodings(load):
+    with pytest.raises(ValueError, match="data.csv is in a mix of text encodings"):
+        load((HEADER + "1,2,3,crème\n" + GOOD * 9000).encode() + "1,2,3,crème\n".encode("cp1252"))
+
+
+@pytest.mark.parametrize(
+    ("array", "message"), [(np.ones((0, 3)), "has no rows"), (np.eye(3) * 1j, "complex numbers")]
+)
+def test_an_array_that_is_no_table(tmp_path, array, message):
+    np.save(tmp_path / "a.npy", array)
+    with pytest.raises(ValueError, match=message):
+        load_table(tmp_path / "a.npy")
+
+
+def test_the_docs_show_a_real_message(save):
+    path = save("mass,kind\n1.5,gull\n2.5,tern\nheavy,gull\n3.5,tern\n", "birds.csv")
+    with pytest.raises(ValueError) as raised:
+        load_table(path)
+    page = Path(__file__).parents[2] / "docs/your-own-data.md"
+    assert f"```text {raised.value} ```" in " ".join(page.read_text(encoding="utf-8").split())

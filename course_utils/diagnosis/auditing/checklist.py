@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from course_utils.batching.checks import as_pairs, whole_number
-from course_utils.diagnosis.auditing import fit, leaks, order, values
+from course_utils.diagnosis.auditing import leaks, order, outputs, values
+from course_utils.diagnosis.auditing.columns import Columns, classes_of
 from course_utils.diagnosis.auditing.findings import Findings
-from course_utils.diagnosis.auditing.models import head_of
-from course_utils.diagnosis.auditing.reading import Columns, classes_of
+from course_utils.diagnosis.auditing.head import head_of
 
 
 def audit(
@@ -35,9 +35,8 @@ def audit(
     head = None if model is None else head_of(model)
     x, y = Columns(feature_array, features), Columns(label_array, labels)
 
-    with np.errstate(
-        all="ignore"
-    ):  # empty and constant columns divide by 0, and then match nothing
+    # Empty and constant columns divide by 0, and then match nothing.
+    with np.errstate(all="ignore"):
         classes = classes_of(y)
         copies = leaks.label_columns(x, y, classes)
         ids = leaks.id_columns(x)
@@ -50,7 +49,7 @@ def audit(
             order.batch_exceeds_rows(batch_size, rows, training_rows),
         ]
         if head:
-            found += [fit.label_range(y, head), fit.loss_activation(y, head)]
+            found += [outputs.label_range(y, head), outputs.loss_activation(y, head)]
     return Findings(filter(None, found))
 
 
