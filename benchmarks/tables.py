@@ -75,6 +75,8 @@ def main() -> None:
     parser.add_argument("--forms", nargs="+", choices=FORMS, default=list(FORMS))
     parser.add_argument("--repeats", type=int, default=2)
     options = parser.parse_args()
+    if any(rows < BLOCK or rows % BLOCK for rows in options.rows):
+        parser.error(f"--rows must be a multiple of {BLOCK}: the file repeats one such block")
     print(f"{'form':<16}{'rows':>10}{'pandas':>17}{'load_table':>17}{'time':>8}{'memory':>8}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
