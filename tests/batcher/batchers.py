@@ -25,12 +25,12 @@ class Short:
     def __init__(self, features, labels):
         self.x, self.y, self.count = features, labels, len(features)
         self.rng = np.random.default_rng()
-        self.passes = 0
+        self.epochs = 0
         self.restart()
 
     def restart(self):
         self.order, self.at = self.shuffled(), 0
-        self.passes += 1
+        self.epochs += 1
 
     def shuffled(self):
         return self.rng.permutation(self.count)
@@ -176,16 +176,16 @@ class Frames(Short):
 @right("short")
 class SeededByEpoch(Short):
     def shuffled(self):
-        return np.random.RandomState(self.passes).permutation(self.count)
+        return np.random.RandomState(self.epochs).permutation(self.count)
 
 
-@broken("every pass came in the original order")
+@broken("every epoch came in the original order")
 class NeverShuffles(Wrap):
     def shuffled(self):
         return np.arange(self.count)
 
 
-@broken("With 3 rows and batches of 2, row 2 never came in 8 passes. Is the same remainder")
+@broken("With 3 rows and batches of 2, row 2 never came in 8 epochs. Is the same remainder")
 class DropsTheSameRows(Drop, NeverShuffles):
     pass
 
@@ -198,22 +198,22 @@ class DropsThenShuffles(Drop):
         return self.advance(n)
 
 
-@broken("With 4 rows and batches of 2, the first pass came in the original order")
-class FirstPassUnshuffled(Wrap):
+@broken("With 4 rows and batches of 2, the first epoch came in the original order")
+class FirstEpochUnshuffled(Wrap):
     def shuffled(self):
-        return super().shuffled() if self.passes else np.arange(self.count)
+        return super().shuffled() if self.epochs else np.arange(self.count)
 
 
 @broken("after the first came in the original order")
-class OnlyFirstPassShuffled(Short):
+class OnlyFirstEpochShuffled(Short):
     def shuffled(self):
-        return np.arange(self.count) if self.passes else super().shuffled()
+        return np.arange(self.count) if self.epochs else super().shuffled()
 
 
-@broken("every pass came in the same order")
+@broken("every epoch came in the same order")
 class ShufflesOnce(Wrap):
     def shuffled(self):
-        return self.order if self.passes else super().shuffled()
+        return self.order if self.epochs else super().shuffled()
 
 
 @broken("given its seed again")
@@ -225,20 +225,20 @@ class Reseeds(Short):
 @broken("every shuffle moved the rows between the same places")
 class ReseedsAndShufflesInPlace(Short):
     def shuffled(self):
-        order = self.order if self.passes else np.arange(self.count)
+        order = self.order if self.epochs else np.arange(self.count)
         return np.random.default_rng(42).permutation(order)
 
 
-@broken("pass 2 came in the same order as pass 1")
-class ShufflesEveryOtherPass(Short):
+@broken("epoch 2 came in the same order as epoch 1")
+class ShufflesEveryOtherEpoch(Short):
     def shuffled(self):
-        return self.order if self.passes % 2 else super().shuffled()
+        return self.order if self.epochs % 2 else super().shuffled()
 
 
-@broken("every pass came in the same order")
+@broken("every epoch came in the same order")
 class ShufflesOnlyWithoutARemainder(Short):
     def shuffled(self):
-        return self.order if self.passes and self.at > self.count else super().shuffled()
+        return self.order if self.epochs and self.at > self.count else super().shuffled()
 
 
 @broken("Is the order of the batches shuffled?")
@@ -252,7 +252,7 @@ class ShufflesBatchOrder(Short):
         return self.todo.pop()
 
 
-@broken("the same rows shared a batch in every pass")
+@broken("the same rows shared a batch in every epoch")
 class ShufflesTheOrderOfFullBatches(Short):
     def rows(self, n):
         if self.at == 0 or self.at >= self.count:
@@ -262,7 +262,7 @@ class ShufflesTheOrderOfFullBatches(Short):
         return self.advance(n)
 
 
-@broken("the same rows shared a batch in every pass")
+@broken("the same rows shared a batch in every epoch")
 class ShufflesInsideBatches(ShufflesOnce):
     def rows(self, n):
         return self.rng.permutation(super().rows(n))
@@ -271,7 +271,7 @@ class ShufflesInsideBatches(ShufflesOnce):
 @broken("rotated or reversed")
 class Rotates(Short):
     def shuffled(self):
-        return np.roll(self.order, 7) if self.passes else super().shuffled()
+        return np.roll(self.order, 7) if self.epochs else super().shuffled()
 
 
 @broken("Does the shuffle reach all the rows")
@@ -397,7 +397,7 @@ class ShufflesApart(Short):
 class ShufflesApartLater(Short):
     def restart(self):
         super().restart()
-        if self.passes > 2:
+        if self.epochs > 2:
             self.x = self.rng.permutation(self.x)
 
 
@@ -499,3 +499,10 @@ class Misspelled:
 class NeedsABatchSize(Short):
     def __init__(self, features, labels, batch_size):
         super().__init__(features, labels)
+
+
+@broken("Is `self.` missing?")
+class ForgetsSelf(Short):
+    def rows(self, n):
+        at += n  # noqa: F821
+        return self.order[at - n : at]

@@ -50,10 +50,10 @@ def test_no_fixed_seed_looks_like_a_missing_shuffle(seed):
 
 
 def test_the_chance_of_failing_a_right_batcher_is_under_one_in_a_million():
-    rows, n, left, passes = shuffling.ROWS, shuffling.BATCH, shuffling.REMAINDER, runs.PASSES
+    rows, n, left, epochs = shuffling.ROWS, shuffling.BATCH, shuffling.REMAINDER, runs.EPOCHS
     one_pair = comb(n, n // 2) * prod((n - i) / (rows - i) for i in range(n // 2))
-    pairs = comb((passes + 1) * (rows // n + 2), 2)
-    left_out = (rows + left) * (left / (rows + left)) ** passes
+    pairs = comb((epochs + 1) * (rows // n + 2), 2)
+    left_out = (rows + left) * (left / (rows + left)) ** epochs
     assert 2 * pairs * one_pair + left_out + 1 / factorial(shuffling.SINGLES) < 5e-9
 
 

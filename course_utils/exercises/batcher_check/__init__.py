@@ -1,6 +1,10 @@
-"""Judge a batcher by what its `next_batch` returns."""
+"""Judge a batcher by what its `next_batch` returns.
 
-from .check import check_batcher
-from .verdict import Verdict
+`check` chooses the cases, `runs` collects the row numbers served in each, and `epochs` cuts them
+into epochs. `causes` and `shuffling` say what went wrong, and `verdict` shows it.
+"""
+
+from course_utils.exercises.batcher_check.check import check_batcher
+from course_utils.exercises.batcher_check.verdict import Verdict
 
 __all__ = ["Verdict", "check_batcher"]

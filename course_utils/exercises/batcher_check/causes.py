@@ -3,8 +3,8 @@
 from itertools import chain, pairwise
 from typing import Any
 
-from .passes import Reading, read
-from .runs import Failure, Run, count, run_batcher, steady_sizes
+from course_utils.exercises.batcher_check.epochs import Reading, read
+from course_utils.exercises.batcher_check.runs import Failure, Run, count, run_batcher, steady_sizes
 
 
 def misfit(cls: Any, run: Run, reading: Reading) -> Failure:
@@ -21,7 +21,7 @@ def misfit(cls: Any, run: Run, reading: Reading) -> Failure:
         )
     else:
         cause = _likely_cause(cls, remainder=run.rows % n > 0)
-        if never := set(range(run.rows)).difference(*run.batches):
+        if never := run.never_served():
             what = f"row {min(never)} never came in {len(run.batches)} batches. {cause}"
             return Failure(run, what, len(run.batches))
     return Failure(run, f"{_wrong_rows(batch, calls, n, reading.waiting)} {cause}", calls)
@@ -35,17 +35,17 @@ def _wrong_size(run: Run, calls: int, changing: bool) -> str:
         cause = "Is the size fixed somewhere, or does the slice end too late?"
     elif size == run.rows % n and any(len(batch) == n for batch in run.batches):
         cause = (
-            "Only the batch that finishes a pass may be short. Is the order of the batches "
+            "Only the batch that finishes an epoch may be short. Is the order of the batches "
             "shuffled? Shuffle the rows instead, and then cut the batches."
         )
     else:
-        cause = "Only the batch that finishes a pass may be short. Does the slice end too early?"
+        cause = "Only the batch that finishes an epoch may be short. Does the slice end too early?"
     return f"batch {calls} had {count(size, 'row')}, not {n}. {cause}"
 
 
 def _wrong_rows(batch: list[int], calls: int, n: int, waiting: set[int]) -> str:
     if len(batch) < n and set(batch) == waiting:
-        return f"batch {calls} was short, though earlier passes did not end that way."
+        return f"batch {calls} was short, though earlier epochs did not end that way."
     if missed := waiting.difference(batch):
         again = next(row for row in batch if row not in waiting or batch.count(row) > 1)
         return f"batch {calls} served row {again} again before row {min(missed)} had its turn."
@@ -56,7 +56,7 @@ def _wrong_rows(batch: list[int], calls: int, n: int, waiting: set[int]) -> str:
 def _likely_cause(cls: Any, remainder: bool) -> str:
     """Many faults look alike on a few rows, so tell them apart on a run of more."""
     rows, n = 300, 10
-    general = "Every row must come once in each pass. What happens when the rows run out?"
+    general = "Every row must come once in each epoch. What happens when the rows run out?"
     try:
         run = run_batcher(cls, rows, steady_sizes(rows, n))
     except Failure:
@@ -68,7 +68,7 @@ def _likely_cause(cls: Any, remainder: bool) -> str:
     if reading.fits:
         return (
             "All is well when the batch size divides the rows. After a remainder, does the new "
-            "pass go on from the right place, with no row repeated and none skipped?"
+            "epoch go on from the right place, with no row repeated and none skipped?"
         )
     if batches[0] == batches[1]:
         return "Does the cursor move? Keep it in `self`, and add n to it on every call."
@@ -77,13 +77,13 @@ def _likely_cause(cls: Any, remainder: bool) -> str:
     if reading.batches_read < rows // n // 2 - 1:
         return (
             "Is each batch a fresh random draw (sampling with replacement), or are the rows "
-            "shuffled on every call? Shuffle once per pass, then walk through that order."
+            "shuffled on every call? Shuffle once per epoch, then walk through that order."
         )
     almost = rows // n - 1
     starts = range(0, len(batches) - almost, almost)
     if all(len(set(chain(*batches[i : i + almost]))) == rows - n for i in starts):
         return (
-            "Each pass is one whole batch short. Is there a `>=` where `>` belongs, "
+            "Each epoch is one whole batch short. Is there a `>=` where `>` belongs, "
             "or does the cursor move before the rows are taken?"
         )
     if len(set(chain(*batches))) == rows - 1:

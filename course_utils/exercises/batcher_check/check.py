@@ -5,20 +5,27 @@ from io import StringIO
 from itertools import cycle, islice
 from typing import Any
 
-from . import shuffling
-from .causes import misfit
-from .passes import read
-from .runs import Failure, Run, run_batcher, steady_sizes
-from .shuffling import BATCH, REMAINDER, ROWS, SINGLES
-from .verdict import Verdict
+from course_utils.exercises.batcher_check.causes import misfit
+from course_utils.exercises.batcher_check.epochs import read
+from course_utils.exercises.batcher_check.runs import Failure, Run, run_batcher, steady_sizes
+from course_utils.exercises.batcher_check.shuffling import (
+    BATCH,
+    REMAINDER,
+    ROWS,
+    SINGLES,
+    require_new_batch_mates,
+    require_new_moves,
+    require_new_remainders,
+)
+from course_utils.exercises.batcher_check.verdict import Verdict
 
 SMALL_ROWS = range(2, 9)
 TWIN_ROWS = 12
 MOST_BATCHES_DRAWN, MOST_ROWS_DRAWN = 16, 12
 POLICIES = {
-    "wrap": "the last batch of a pass is filled up from the next pass",
-    "short": "the last batch of a pass is smaller",
-    "drop": "rows that do not fill a batch sit out that pass, different ones each time",
+    "wrap": "the last batch of an epoch is filled up from the next epoch",
+    "short": "the last batch of an epoch is smaller",
+    "drop": "rows that do not fill a batch sit out that epoch, different ones each time",
 }
 
 
@@ -41,7 +48,7 @@ def check_batcher(cls: Any) -> Verdict:
         return _failed(failure)
     return Verdict(
         True,
-        "Every row keeps its label and comes once per pass, and every pass is newly shuffled. "
+        "Every row keeps its label and comes once per epoch, and every epoch is newly shuffled. "
         f"The remainder policy is {policy}: {POLICIES[policy]}.",
         policy,
     )
@@ -52,16 +59,13 @@ def _judge(cls: Any) -> str:
     # First, because a position shared between batchers would spoil every later case.
     _require_own_position(cls)
     small = [_steady(cls, rows, n) for rows in SMALL_ROWS for n in range(1, rows + 1)]
-    _steady(cls, 1, 1)
+    _steady(cls, 1, 1)  # after the others, because a single row shows a fault least clearly
     even, uneven = _steady(cls, ROWS, BATCH), _steady(cls, ROWS + REMAINDER, BATCH)
-    shuffling.require_new_remainders(uneven, small)
-    shuffling.require_new_batch_mates(even, small)
-    shuffling.require_new_batch_mates(uneven, small)
-    shuffling.require_new_moves(_steady(cls, SINGLES, 1), small)
-    for rows in SMALL_ROWS:
-        rising = list(range(1, rows + 1))
-        for sizes in [rising, rising[::-1], [1, 1, 2], [2, 1, rows // 2]]:
-            _fitting(cls, rows, list(islice(cycle(sizes), 3 * rows)))
+    require_new_remainders(uneven, small)
+    require_new_batch_mates(even, small)
+    require_new_batch_mates(uneven, small)
+    require_new_moves(_steady(cls, SINGLES, 1), small)
+    _require_changing_sizes(cls)
     for n in [ROWS * 2 // 3, ROWS]:
         _steady(cls, ROWS, n)
     return read(uneven).policy
@@ -71,7 +75,15 @@ def _steady(cls: Any, rows: int, n: int) -> Run:
     return _fitting(cls, rows, steady_sizes(rows, n))
 
 
+def _require_changing_sizes(cls: Any) -> None:
+    for rows in SMALL_ROWS:
+        rising = list(range(1, rows + 1))
+        for sizes in [rising, rising[::-1], [1, 1, 2], [2, 1, rows // 2]]:
+            _fitting(cls, rows, list(islice(cycle(sizes), 3 * rows)))
+
+
 def _fitting(cls: Any, rows: int, sizes: list[int]) -> Run:
+    """A run that keeps to one remainder policy from end to end. Any other is a Failure."""
     run = run_batcher(cls, rows, sizes)
     reading = read(run)
     if not reading.fits:
@@ -80,11 +92,12 @@ def _fitting(cls: Any, rows: int, sizes: list[int]) -> Run:
 
 
 def _require_own_position(cls: Any) -> None:
-    """Fail a batcher that serves whole passes alone, but not beside a second one."""
-    alone, beside = (_first_whole_pass(cls, TWIN_ROWS, twin) for twin in [False, True])
+    """Fail a batcher that serves whole epochs alone, but not beside a second one."""
+    alone, beside = (_first_whole_epoch(cls, TWIN_ROWS, twin) for twin in [False, True])
+    # A batcher that is wrong alone, or starts late both ways, has a fault for a later case to name.
     if alone is None or beside == 0 or (alone and beside):
         return
-    rows = next((r for r in SMALL_ROWS if _first_whole_pass(cls, r, True) != 0), TWIN_ROWS)
+    rows = next((r for r in SMALL_ROWS if _first_whole_epoch(cls, r, True) != 0), TWIN_ROWS)
     run = Run(rows, steady_sizes(rows, 1))
     raise Failure(
         run,
@@ -95,8 +108,8 @@ def _require_own_position(cls: Any) -> None:
     )
 
 
-def _first_whole_pass(cls: Any, rows: int, twin: bool) -> int | None:
-    """The call from which batches of 1 form whole passes: an earlier batcher may have moved it."""
+def _first_whole_epoch(cls: Any, rows: int, twin: bool) -> int | None:
+    """The call from which batches of 1 form whole epochs: an earlier batcher may have moved it."""
     batches = _batches(cls, rows, twin)
     for start in range(rows if batches else 0):
         rest = batches[start:]
@@ -113,14 +126,12 @@ def _batches(cls: Any, rows: int, twin: bool) -> list[list[int]]:
 
 
 def _failed(failure: Failure) -> Verdict:
-    batches, title = failure.shown[:MOST_BATCHES_DRAWN], failure.title
-    if failure.never_served:
-        title += f": row {min(failure.never_served)} never comes"
+    batches = failure.shown[:MOST_BATCHES_DRAWN]
     legible = batches and max(map(len, batches)) <= MOST_ROWS_DRAWN
 
     def draw(ax: Any) -> None:
-        from ...plots import plot_batches
+        from course_utils.plots import plot_batches
 
-        plot_batches(batches, title=title, ax=ax)
+        plot_batches(batches, title=failure.title, ax=ax)
 
     return Verdict(False, str(failure), None, draw if legible else None)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from inspect import isgeneratorfunction
 from itertools import islice
+from math import ceil
 from typing import Any
 
 import numpy as np
 
-from ..mistakes import describe_error
+from course_utils.exercises.mistakes import describe_error
 
-PASSES = 8  # every run is long enough for this many, under any remainder policy
+EPOCHS = 8  # every run is long enough for this many, under any remainder policy
 COLUMNS = 3
 _RETURN = "End next_batch with `return features, labels`."
 
@@ -22,6 +23,9 @@ class Run:
     rows: int
     sizes: list[int]
     batches: list[list[int]] = field(default_factory=list)
+
+    def never_served(self) -> set[int]:
+        return set(range(self.rows)).difference(*self.batches)
 
     def case(self, calls: int | None = None) -> str:
         """The words that a failure starts with, for the first `calls` calls."""
@@ -42,7 +46,8 @@ class Failure(Exception):
         self.shown = run.batches[:calls] if shown is None else shown
         # Only after a whole run does it mean something that a row was never served.
         whole = self.shown == run.batches and len(run.batches) == len(run.sizes)
-        self.never_served = set(range(run.rows)).difference(*run.batches) if whole else set()
+        if whole and run.never_served():
+            self.title += f": row {min(run.never_served())} never comes"
 
 
 def count(number: int, noun: str) -> str:
@@ -50,10 +55,11 @@ def count(number: int, noun: str) -> str:
 
 
 def steady_sizes(rows: int, n: int) -> list[int]:
-    return [n] * (PASSES * -(-rows // n))
+    """The batch size n, as often as a run needs it."""
+    return [n] * (EPOCHS * ceil(rows / n))
 
 
-def numbered_rows(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _numbered_rows(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Features that start with the row's number, and labels. Every float type holds them."""
     return np.column_stack([numbers, 1000 + numbers, numbers % 100 + 0.5]), 100 + numbers % 100
 
@@ -61,7 +67,7 @@ def numbered_rows(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def run_batcher(cls: Any, rows: int, sizes: list[int], *, twin: bool = False) -> Run:
     """Ask a new batcher for these sizes. With `twin`, a second one takes turns with it."""
     run = Run(rows, sizes)
-    original = numbered_rows(np.arange(rows))
+    original = _numbered_rows(np.arange(rows))
     given = tuple(array.copy() for array in original)
     batcher = _attempt(run, "in building the batcher from (features, labels)", lambda: cls(*given))
     _require_untouched(run, given, original)
@@ -75,7 +81,7 @@ def run_batcher(cls: Any, rows: int, sizes: list[int], *, twin: bool = False) ->
         kept.append(pair)
         if twin:
             if other is None:
-                others = numbered_rows(np.arange(rows) + rows)
+                others = _numbered_rows(np.arange(rows) + rows)
                 other = _attempt(run, "building a second batcher", cls, *others)
             _attempt(run, "a second batcher", _next_pair, other, n)
     for index, pair in enumerate(kept):
@@ -89,7 +95,9 @@ def _attempt(run: Run, doing: str, function: Callable[..., Any], *arguments: Any
     except (Exception, SystemExit) as error:
         advice = ""
         if isinstance(error, StopIteration) or (run.batches and isinstance(error, IndexError)):
-            advice = "\nA batcher never ends: when the rows run out, it starts a new pass."
+            advice = "\nA batcher never ends: when the rows run out, it starts a new epoch."
+        elif isinstance(error, NameError):
+            advice = "\nIs `self.` missing? Only what is stored on `self` lasts between calls."
         elif isinstance(error, TypeError) and "required" in str(error):
             advice = "\nOnly (features, labels) and (n) are passed: give other arguments defaults."
         raise Failure(run, f"{doing}: {describe_error(error)}{advice}") from None
@@ -162,7 +170,7 @@ def _read_rows(run: Run, pair: Any, original: tuple[np.ndarray, np.ndarray]) -> 
 
 def _read_arrays(run: Run, pair: Any, batch: str) -> tuple[np.ndarray, np.ndarray]:
     if pair is None:
-        advice = "A batcher never ends: start a new pass." if run.batches else _RETURN
+        advice = "A batcher never ends: start a new epoch." if run.batches else _RETURN
         raise Failure(run, f"next_batch returned None for {batch}. {advice}")
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         kind = type(pair).__name__
@@ -174,7 +182,7 @@ def _read_arrays(run: Run, pair: Any, batch: str) -> tuple[np.ndarray, np.ndarra
         what = f"{batch} was not two arrays of numbers. Are its rows nested unevenly? {_RETURN}"
         raise Failure(run, what) from None
     if features.size == 0:
-        what = f"{batch} was empty. Does a new pass start as soon as the rows run out?"
+        what = f"{batch} was empty. Does a new epoch start as soon as the rows run out?"
         raise Failure(run, what, shown=[*run.batches, []])
     size = features.size // COLUMNS
     if features.shape == (size, COLUMNS) and labels.shape in [(size,), (size, 1)]:

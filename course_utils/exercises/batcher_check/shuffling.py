@@ -1,13 +1,13 @@
 """The rules about shuffling: the only ones that a right batcher could break by chance.
 
 So they are judged on runs large enough to rule chance out, and a small run only illustrates a
-failure that is already certain. If each pass is a uniformly random order, then in 8 passes:
+failure that is already certain. If each epoch is a uniformly random order, then in 8 epochs:
 
 - Batch-mates. A batch of at most 30 out of 600 or more rows holds 15 of a given 30 with
   probability at most C(30, 15) * (30/600) * (29/599) * ... * (16/586) < 8e-14. Each of two runs
-  has at most 9 * 22 batches, counting the original order as a pass, so fewer than 20,000 pairs of
+  has at most 9 * 22 batches, counting the original order as an epoch, so fewer than 20,000 pairs of
   them: 2 * 20,000 * 8e-14 < 4e-9.
-- Left out. Under drop, 10 of 610 rows miss each pass. One of them misses all 8 with probability
+- Left out. Under drop, 10 of 610 rows miss each epoch. One of them misses all 8 with probability
   at most 610 * (10/610)**8 < 4e-12.
 - Same move. With 24 rows, one shuffle repeats the last with probability 1/24! < 1e-23.
 
@@ -18,29 +18,29 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import chain, combinations, pairwise
 
-from .passes import Pass, read
-from .runs import PASSES, Failure, Run
+from course_utils.exercises.batcher_check.epochs import Epoch, read
+from course_utils.exercises.batcher_check.runs import EPOCHS, Failure, Run
 
 ROWS, BATCH, REMAINDER, SINGLES = 600, 30, 10, 24
 
-Symptom = Callable[[list[Pass], int], str | None]  # given the passes and the number of rows
+Symptom = Callable[[list[Epoch], int], str | None]  # given the epochs and the number of rows
 
 
 def require_new_remainders(large: Run, small: list[Run]) -> None:
-    if _left_out(_passes(large), large.rows):
+    if _left_out(_epochs(large), large.rows):
         raise _smallest(_left_out, [*small, large])
 
 
 def require_new_batch_mates(large: Run, small: list[Run]) -> None:
-    passes = _passes(large)
+    epochs = _epochs(large)
     original = [list(range(i, min(i + BATCH, large.rows))) for i in range(0, large.rows, BATCH)]
-    for (i, earlier), (j, later) in combinations(enumerate([original, *passes]), 2):
+    for (i, earlier), (j, later) in combinations(enumerate([original, *epochs]), 2):
         if together := _stay_together(earlier, later):
             _raise_a_known_cause(large, small)
-            where = f"shared one in pass {i}" if i else "are neighbours in the original order"
+            where = f"shared one in epoch {i}" if i else "are neighbours in the original order"
             failure = Failure(
                 large,
-                f"a batch in pass {j} held {len(together)} rows that {where}. Chance does not do "
+                f"a batch in epoch {j} held {len(together)} rows that {where}. Chance does not do "
                 "that. Does the shuffle reach all the rows, and mix them freely?",
                 shown=(drawn := _telling(small)[-1]).batches,
             )
@@ -49,32 +49,32 @@ def require_new_batch_mates(large: Run, small: list[Run]) -> None:
 
 
 def require_new_moves(singles: Run, small: list[Run]) -> None:
-    if _same_move(_passes(singles), singles.rows):
+    if _same_move(_epochs(singles), singles.rows):
         telling = [run for run in small if run.sizes[0] == 1 and run.rows >= 4]
         raise _smallest(_same_move, [*telling, singles])
 
 
 def _telling(small: list[Run]) -> list[Run]:
-    """With under two batches of two rows in a pass, there are no batch-mates to change."""
+    """With under two batches of two rows in an epoch, there are no batch-mates to change."""
     return [run for run in small if 2 <= run.sizes[0] <= run.rows // 2]
 
 
 def _raise_a_known_cause(large: Run, small: list[Run]) -> None:
     for symptom in [_unshuffled, _same_order, _same_mates, _rotated, _repeated]:
-        if symptom(_passes(large), large.rows):
+        if symptom(_epochs(large), large.rows):
             raise _smallest(symptom, [*_telling(small), large])
 
 
-def _passes(run: Run) -> list[Pass]:
-    return read(run).passes[:PASSES]
+def _epochs(run: Run) -> list[Epoch]:
+    return read(run).epochs[:EPOCHS]
 
 
 def _smallest(symptom: Symptom, runs: list[Run]) -> Failure:
     """The first run with the symptom that the last one, the large one, has."""
     large = runs[-1]
-    wanted = symptom(_passes(large), large.rows)
+    wanted = symptom(_epochs(large), large.rows)
     for run in runs:
-        what = symptom(_passes(run), run.rows)
+        what = symptom(_epochs(run), run.rows)
         # A row's number differs from run to run. Any other difference is a coincidence.
         if what == wanted or (what and symptom is _left_out):
             break
@@ -82,8 +82,8 @@ def _smallest(symptom: Symptom, runs: list[Run]) -> Failure:
     return Failure(run, f"{what}{proof}", len(run.batches))
 
 
-def _stay_together(earlier: Pass, later: Pass) -> set[int]:
-    """Half a batch or more of rows that share a batch in both passes, if there are such."""
+def _stay_together(earlier: Epoch, later: Epoch) -> set[int]:
+    """Half a batch or more of rows that share a batch in both epochs, if there are such."""
     home = {row: number for number, batch in enumerate(earlier) for row in batch}
     for batch in later:
         for number, rows in Counter(home[row] for row in batch if row in home).items():
@@ -92,75 +92,75 @@ def _stay_together(earlier: Pass, later: Pass) -> set[int]:
     return set()
 
 
-def _orders(passes: list[Pass]) -> list[list[int]]:
-    return [list(chain(*one_pass)) for one_pass in passes]
+def _orders(epochs: list[Epoch]) -> list[list[int]]:
+    return [list(chain(*epoch)) for epoch in epochs]
 
 
-def _left_out(passes: list[Pass], rows: int) -> str | None:
-    if never := set(range(rows)).difference(*_orders(passes)):
+def _left_out(epochs: list[Epoch], rows: int) -> str | None:
+    if never := set(range(rows)).difference(*_orders(epochs)):
         return (
-            f"row {min(never)} never came in {PASSES} passes. Is the same remainder dropped "
-            "every time? Shuffle all the rows before each pass, and only then drop some."
+            f"row {min(never)} never came in {EPOCHS} epochs. Is the same remainder dropped "
+            "every time? Shuffle all the rows before each epoch, and only then drop some."
         )
     return None
 
 
-def _unshuffled(passes: list[Pass], rows: int) -> str | None:
-    in_order = [order == list(range(len(order))) for order in _orders(passes)]
+def _unshuffled(epochs: list[Epoch], rows: int) -> str | None:
+    in_order = [order == list(range(len(order))) for order in _orders(epochs)]
     if all(in_order):
         return (
-            "every pass came in the original order. Are the rows shuffled, and is the shuffled "
+            "every epoch came in the original order. Are the rows shuffled, and is the shuffled "
             "order the one that is used? `rng.permutation` returns a new array: keep it."
         )
     if in_order[0]:
-        return "the first pass came in the original order. Shuffle before the first batch too."
+        return "the first epoch came in the original order. Shuffle before the first batch too."
     if all(in_order[1:]):
-        return "every pass after the first came in the original order. Shuffle for each pass."
+        return "every epoch after the first came in the original order. Shuffle for each epoch."
     return None
 
 
-def _same_order(passes: list[Pass], rows: int) -> str | None:
-    if all(a == b for a, b in pairwise(_orders(passes))):
+def _same_order(epochs: list[Epoch], rows: int) -> str | None:
+    if all(a == b for a, b in pairwise(_orders(epochs))):
         return (
-            "every pass came in the same order. Are the rows shuffled only once, or is the "
+            "every epoch came in the same order. Are the rows shuffled only once, or is the "
             "random generator given its seed again before each shuffle? Seed once, shuffle often."
         )
     return None
 
 
-def _same_mates(passes: list[Pass], rows: int) -> str | None:
-    if all(set(map(frozenset, a)) == set(map(frozenset, b)) for a, b in pairwise(passes)):
+def _same_mates(epochs: list[Epoch], rows: int) -> str | None:
+    if all(set(map(frozenset, a)) == set(map(frozenset, b)) for a, b in pairwise(epochs)):
         return (
-            "the same rows shared a batch in every pass. Is only the order of the batches "
+            "the same rows shared a batch in every epoch. Is only the order of the batches "
             "shuffled, or only the rows inside each? Shuffle all the rows, then cut the batches."
         )
     return None
 
 
-def _rotated(passes: list[Pass], rows: int) -> str | None:
+def _rotated(epochs: list[Epoch], rows: int) -> str | None:
     def turned(a: list[int], b: list[int]) -> bool:
         return b[0] in a and a[a.index(b[0]) :] + a[: a.index(b[0])] == b
 
-    if all(turned(a, b) or turned(a[::-1], b) for a, b in pairwise(_orders(passes))):
+    if all(turned(a, b) or turned(a[::-1], b) for a, b in pairwise(_orders(epochs))):
         return (
-            "each pass was the one before, rotated or reversed, so every row kept its "
-            "neighbours. Draw a new permutation for each pass."
+            "each epoch was the one before, rotated or reversed, so every row kept its "
+            "neighbours. Draw a new permutation for each epoch."
         )
     return None
 
 
-def _repeated(passes: list[Pass], rows: int) -> str | None:
-    for (i, a), (j, b) in combinations(enumerate(_orders(passes), start=1), 2):
+def _repeated(epochs: list[Epoch], rows: int) -> str | None:
+    for (i, a), (j, b) in combinations(enumerate(_orders(epochs), start=1), 2):
         if a == b:
             return (
-                f"pass {j} came in the same order as pass {i}. "
-                "Does every way of starting a pass shuffle, and never with a seed used before?"
+                f"epoch {j} came in the same order as epoch {i}. "
+                "Does every way of starting an epoch shuffle, and never with a seed used before?"
             )
     return None
 
 
-def _same_move(passes: list[Pass], rows: int) -> str | None:
-    moves = [[a.index(row) for row in b] for a, b in pairwise(_orders(passes))]
+def _same_move(epochs: list[Epoch], rows: int) -> str | None:
+    moves = [[a.index(row) for row in b] for a, b in pairwise(_orders(epochs))]
     if all(a == b for a, b in pairwise(moves)):
         return (
             "every shuffle moved the rows between the same places. Is the random generator "

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..replies import Result
+from course_utils.exercises.replies import Result
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,7 +22,7 @@ class Verdict:
         """A PNG of the rows in their batches, for a failure that shows there."""
         if self._draw is None:
             return None
-        from ...plots import as_png
+        from course_utils.plots import as_png
 
         return as_png(self._draw, (7, 2.8))
 

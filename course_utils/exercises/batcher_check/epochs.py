@@ -1,11 +1,11 @@
-"""Cut a run's batches into passes over the rows, as each remainder policy would have."""
+"""Cut a run's batches into epochs, as each remainder policy would have."""
 
 from collections import Counter
 from dataclasses import dataclass
 
-from .runs import Run
+from course_utils.exercises.batcher_check.runs import Run
 
-Pass = list[list[int]]  # its batches; one that wraps is divided between two passes
+Epoch = list[list[int]]  # its batches; one that wraps is divided between two epochs
 
 
 @dataclass
@@ -13,10 +13,10 @@ class Reading:
     """A run, read under one policy for as long as it keeps to that policy."""
 
     policy: str
-    passes: list[Pass]  # the finished ones
+    epochs: list[Epoch]  # the finished ones
     fits: bool
     batches_read: int
-    waiting: set[int]  # the rows that the unfinished pass has yet to serve
+    waiting: set[int]  # the rows that the unfinished epoch has yet to serve
 
 
 def read(run: Run) -> Reading:
@@ -31,17 +31,17 @@ def read(run: Run) -> Reading:
 
 def _read_as(run: Run, policy: str, eager: bool) -> Reading:
     """An `eager` batcher drops the remainder straight after a batch, before it knows the next n."""
-    passes: list[Pass] = []
-    current: Pass = []
+    epochs: list[Epoch] = []
+    current: Epoch = []
     waiting = set(range(run.rows))
 
-    def new_pass() -> None:
+    def new_epoch() -> None:
         nonlocal current, waiting
-        passes.append(current)
+        epochs.append(current)
         current, waiting = [], set(range(run.rows))
 
     for index, (n, batch) in enumerate(zip(run.sizes, run.batches, strict=True)):
-        stuck = Reading(policy, passes, False, index, waiting)
+        stuck = Reading(policy, epochs, False, index, waiting)
         short = len(batch) == len(waiting) < n and (policy == "short" or eager)
         if len(batch) != n and not short:
             return stuck
@@ -51,18 +51,18 @@ def _read_as(run: Run, policy: str, eager: bool) -> Reading:
             if policy == "wrap":
                 last, batch = _divide(batch, waiting)
                 current.append(last)
-            new_pass()
+            new_epoch()
         if len(set(batch)) < len(batch) or not waiting.issuperset(batch):
             return stuck
         current.append(batch)
         waiting.difference_update(batch)
         if len(waiting) < (n if eager else 1):
-            new_pass()
-    return Reading(policy, passes, True, len(run.batches), waiting)
+            new_epoch()
+    return Reading(policy, epochs, True, len(run.batches), waiting)
 
 
 def _divide(batch: list[int], waiting: set[int]) -> tuple[list[int], list[int]]:
-    """The rows that finish a pass and those that begin the next, wherever each is in the batch."""
+    """The rows that finish an epoch and those that begin the next, in whatever order they came."""
     owed = Counter(waiting)
     old: list[int] = []
     new: list[int] = []
