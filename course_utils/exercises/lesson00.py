@@ -1,6 +1,6 @@
 """The warm-up of lesson 00."""
 
-from .checking import prediction
+from course_utils.exercises.checking import prediction
 
 EXERCISES = [
     prediction(
