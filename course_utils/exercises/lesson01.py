@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .checking import Exercise, prediction, question
-from .mistakes import require, returned_array, returned_number, trying
+from course_utils.exercises.checking import Exercise, prediction, question
+from course_utils.exercises.mistakes import require, returned_array, returned_number, trying
 
 
 def steps_per_epoch(n_rows, batch_size):
@@ -71,7 +71,7 @@ EXERCISES = [
         "01-predict-shape",
         (150, 784),
         wrong={
-            (200, 784): "The slice asks for 200 rows, but how many are there after row 4,850?",
+            (200, 784): "The slice asks for 200 rows, but how many are there from row 4,850 on?",
             (784, 150): "The sizes are right, but rows come first.",
             (149, 784): "Rows 4,850 and 4,999 both count.",
             (150,): "That is the number of rows. Each row still has all its columns.",
@@ -88,7 +88,8 @@ EXERCISES = [
             "10 rows in batches of 4 need three steps: 4, 4 and 2. 8 rows need only two.",
             "`n_rows % batch_size` is the remainder. Add a step only when it is not 0.",
         ],
-        why="`//` counts the full batches. A remainder, if there is one, needs one more step.",
+        why="`//` counts the full batches, and a remainder needs one more step. The last line is "
+        "an `if` and its `else` in one, where a remainder of 0 counts as false.",
     ),
     Exercise(
         "01-get-batch",
@@ -111,7 +112,7 @@ EXERCISES = [
         "01-quiz-seven-rows",
         "c",
         {
-            "a": "Training set the weights, and their shape is the same for any batch size.",
+            "a": "There is no need: the weights have the same shape for any batch size.",
             "b": "That would run, but there is no batch to fill: each row is scored on its own.",
             "c": "No weight depends on the number of rows, so 7 rows in give 7 rows out.",
         },
