@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from .batcher_check import check_batcher
-from .checking import Exercise, prediction, question
-from .mistakes import Wrong, require, returned_array, trying
+from course_utils.exercises.batcher_check import check_batcher
+from course_utils.exercises.checking import Exercise, prediction, question
+from course_utils.exercises.mistakes import Wrong, require, returned_array, trying
 
 
 def random_batch(features, labels, n):

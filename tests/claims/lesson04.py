@@ -8,5 +8,10 @@ assert check_batcher(ShufflingBatcher).policy == "short"
 assert check_batcher(DataSet).policy == "wrap"
 assert check_batcher(MyBatcher).policy == "drop"
 assert serve(RestartingBatcher(features[:7], labels[:7]), 3, 5)[-1].tolist() == [3, 4, 5]
+unshuffled = course_utils.exercises.explorer.served_batches(10, 4, False, "drop")
+assert set(range(10)).difference(*unshuffled) == {8, 9}
+assert order[:2].tolist() == [5, 4]  # "50 stands over 5, and 40 over 4"
+parts = np.concatenate([data.train.features, data.validation.features, data.test.features])
+assert len(parts) == len(np.unique(parts, axis=0)) == 56
 finished = course_utils.DataSet(features, labels, seed=0)
 assert np.array_equal(served, serve(finished, 4, 5))
