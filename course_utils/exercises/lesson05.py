@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..batching import TrainingEpochs
-from .checking import Exercise, prediction, question
-from .mistakes import Wrong, require, returned_array, trying
+from course_utils.batching import TrainingEpochs
+from course_utils.exercises.checking import Exercise, prediction, question
+from course_utils.exercises.mistakes import Wrong, require, returned_array, trying
 
 
 class InOrder:

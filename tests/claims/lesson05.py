@@ -2,7 +2,9 @@ assert not np.array_equal(before, after)  # the innocent line disturbs a shared 
 at_the_top = course_utils.TrainingEpochs(np.arange(10), batch_size=4, entropy=0)
 assert np.array_equal(served, [batch for epoch in islice(at_the_top, 3) for batch in epoch])
 left_out = [frozenset(range(10)) - set(served[i] + served[i + 1]) for i in (0, 2, 4)]
-assert len(set(left_out)) == 3
+assert left_out == [{1, 8}, {1, 5}, {3, 7}]
+dropped = {n: 11 - n * len(next(TrainingEpochs(range(11), n))) for n in range(1, 12)}
+assert max(dropped, key=dropped.get) == 6 and dropped[6] == 5
 for way in ["next_batch", "TrainingEpochs"]:
     assert np.bincount(visits[way]).tolist() == [30, 1000]
 assert (visits["next_batch"][dataset.next_batch(100)[1][:30]] == 0).all()
