@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .checking import Exercise, prediction, question
-from .mistakes import require, returned_number, trying
+from course_utils.exercises.checking import Exercise, prediction, question
+from course_utils.exercises.mistakes import require, returned_number, trying
 
 
 def loss_in_batches(model, features, labels, batch_size):
@@ -92,10 +92,11 @@ EXERCISES = [
         judge_loss,
         loss_in_batches,
         hints=[
-            "A batch's loss is a mean over its rows. What times that mean gives their total?",
+            "A batch's loss is a mean over its rows. How do you get their total back from a mean?",
             "Multiply each batch's loss by its number of rows. Add up, and divide by all the rows.",
         ],
-        why="Weighting each batch by its number of rows makes every row count the same.",
+        why="`np.average` multiplies each loss by its batch's size, adds up, and divides by all "
+        "the rows. So every row counts the same. (Its `weights` are not the network's.)",
     ),
     Exercise(
         "06-best-epoch",
