@@ -9,8 +9,10 @@ from course_utils.exercises.mistakes import require, returned_array, returned_nu
 
 
 def steps_per_epoch(n_rows, batch_size):
-    full_batches = n_rows // batch_size
-    return full_batches + 1 if n_rows % batch_size else full_batches
+    steps = n_rows // batch_size
+    if n_rows % batch_size > 0:
+        steps += 1
+    return steps
 
 
 def judge_steps(answer: Any) -> None:
@@ -88,8 +90,7 @@ EXERCISES = [
             "10 rows in batches of 4 need three steps: 4, 4 and 2. 8 rows need only two.",
             "`n_rows % batch_size` is the remainder. Add a step only when it is not 0.",
         ],
-        why="`//` counts the full batches, and a remainder needs one more step. The last line is "
-        "an `if` and its `else` in one, where a remainder of 0 counts as false.",
+        why="`//` counts the full batches. A remainder, if there is one, needs one more step.",
     ),
     Exercise(
         "01-get-batch",
