@@ -11,3 +11,4 @@ assert len(again) == 2
 for cell in again:
     exec(cell)
     exec(cell)
+assert data.train.num_examples == 42 and caught == []
