@@ -9,12 +9,11 @@ from course_utils.exercises.mistakes import require, returned_number, trying
 
 
 def loss_in_batches(model, features, labels, batch_size):
-    losses, sizes = [], []
+    total = 0
     for start in range(0, len(features), batch_size):
         batch_x, batch_y = features[start : start + batch_size], labels[start : start + batch_size]
-        losses.append(np.mean((model(batch_x) - batch_y) ** 2))
-        sizes.append(len(batch_y))
-    return np.average(losses, weights=sizes)
+        total += np.mean((model(batch_x) - batch_y) ** 2) * len(batch_y)
+    return total / len(labels)
 
 
 def judge_loss(answer: Any) -> None:
@@ -95,8 +94,7 @@ EXERCISES = [
             "A batch's loss is a mean over its rows. How do you get their total back from a mean?",
             "Multiply each batch's loss by its number of rows. Add up, and divide by all the rows.",
         ],
-        why="`np.average` multiplies each loss by its batch's size, adds up, and divides by all "
-        "the rows. So every row counts the same. (Its `weights` are not the network's.)",
+        why="Each batch's loss counts once for each of its rows, so every row counts the same.",
     ),
     Exercise(
         "06-best-epoch",
