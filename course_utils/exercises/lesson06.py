@@ -4,17 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from .checking import Exercise, prediction, question
-from .mistakes import require, returned_number, trying
+from course_utils.exercises.checking import Exercise, prediction, question
+from course_utils.exercises.mistakes import require, returned_number, trying
 
 
 def loss_in_batches(model, features, labels, batch_size):
-    losses, sizes = [], []
+    total = 0
     for start in range(0, len(features), batch_size):
         batch_x, batch_y = features[start : start + batch_size], labels[start : start + batch_size]
-        losses.append(np.mean((model(batch_x) - batch_y) ** 2))
-        sizes.append(len(batch_y))
-    return np.average(losses, weights=sizes)
+        total += np.mean((model(batch_x) - batch_y) ** 2) * len(batch_y)
+    return total / len(labels)
 
 
 def judge_loss(answer: Any) -> None:
@@ -92,10 +91,10 @@ EXERCISES = [
         judge_loss,
         loss_in_batches,
         hints=[
-            "A batch's loss is a mean over its rows. What times that mean gives their total?",
+            "A batch's loss is a mean over its rows. How do you get their total back from a mean?",
             "Multiply each batch's loss by its number of rows. Add up, and divide by all the rows.",
         ],
-        why="Weighting each batch by its number of rows makes every row count the same.",
+        why="Each batch's loss counts once for each of its rows, so every row counts the same.",
     ),
     Exercise(
         "06-best-epoch",
