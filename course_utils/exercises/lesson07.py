@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .checking import Exercise, prediction, question
-from .mistakes import require, returned_array, returned_number, trying
+from course_utils.exercises.checking import Exercise, prediction, question
+from course_utils.exercises.mistakes import require, returned_array, returned_number, trying
 
 
 def scale(train_features, new_features):
