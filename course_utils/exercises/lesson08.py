@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .checking import Exercise, question
-from .mistakes import require, returned_array, returned_number, trying
+from course_utils.exercises.checking import Exercise, question
+from course_utils.exercises.mistakes import require, returned_array, returned_number, trying
 
 
 def arrays_from(result: Any, names: list[str]) -> list[np.ndarray]:

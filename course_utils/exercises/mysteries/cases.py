@@ -10,9 +10,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...plots import plot_losses
-from ..replies import Note
-from . import runs
+from course_utils.exercises.mysteries import runs
+from course_utils.exercises.replies import Note
+from course_utils.plots import plot_losses
 
 # For each suspect in the lesson's list: its name, and the sign that it would have left.
 SUSPECTS = {
@@ -86,9 +86,10 @@ CASES = {
         "penguins",
         "only the baseline is drawn",
         "a",
-        "There is no `.dropna()`, and 2 of the 344 penguins were never measured. One NaN in a "
-        "batch makes its loss NaN, and then the weights. Every loss after that is NaN, which a "
-        "plot leaves blank. Remove such rows, or fill their gaps.",
+        "2 of the 344 penguins were never measured. The other cases remove their rows with "
+        "`.dropna()`, and this one does not. One NaN in a batch makes its loss NaN, and then the "
+        "weights. Every loss after that is NaN, which a plot leaves blank. Remove such rows, or "
+        "fill their gaps.",
     ),
     7: Case(
         runs.case_7,

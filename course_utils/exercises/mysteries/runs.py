@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...batching import DataSet
-from ...lessons import FOLDER
-from ...quiet import quietly
-from ...training import build_mlp
+from course_utils.batching import DataSet
+from course_utils.lessons import FOLDER
+from course_utils.quiet import quietly
+from course_utils.training import build_mlp
 
 with quietly():
     import keras
