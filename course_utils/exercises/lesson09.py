@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import train_test_split
 
-from .checking import Exercise, question
-from .mistakes import require, returned_array, trying
+from course_utils.exercises.checking import Exercise, question
+from course_utils.exercises.mistakes import require, returned_array, trying
 
 CLUES = {
     "missing-batch-axis": "(4,) has one axis, and the placeholder has two.",

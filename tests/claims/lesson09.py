@@ -8,3 +8,5 @@ assert model.predict(np.array(flower), verbose=0).shape == (1, 3)
 assert keras.utils.to_categorical(species - 1, num_classes=3).shape == (150, 3)
 assert (tf.constant(features.astype("float32")) + offset).shape == (150, 4)
 assert "row 2 has length 3" in explain(sys.last_value).what  # "found the short row"
+assert all("^" in explain(error).shapes for error in errors)
+assert np.searchsorted([10, 20, 30], [30, 10]).tolist() == [2, 0]
