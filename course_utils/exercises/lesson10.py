@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .checking import Exercise, prediction, question
-from .mistakes import require, returned_number, trying
+from course_utils.exercises.checking import Exercise, prediction, question
+from course_utils.exercises.mistakes import require, returned_number, trying
 
 
 def last_useful_size(sizes, steps):
