@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .checking import Exercise, prediction, question
-from .mistakes import require, returned_array, returned_number, trying
+from course_utils.exercises.checking import Exercise, prediction, question
+from course_utils.exercises.mistakes import require, returned_array, returned_number, trying
 
 
 def fold(rows, batch_size):
@@ -82,8 +82,8 @@ EXERCISES = [
             "The stack uses the first `count * batch_size` rows.",
             "`rows[k:]` is every row from number `k` on. It is empty if there are none.",
         ],
-        why="The stack has one shape, so it is compiled once. `train` does this, and then takes "
-        "one ordinary step on the remainder.",
+        why="Every batch in the stack has the same shape, so one trace serves them all. The "
+        "remainder can have a step of its own afterwards.",
     ),
     Exercise(
         "11-break-even",
