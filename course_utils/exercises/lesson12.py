@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..quiet import quietly
-from .checking import Exercise, prediction, question
-from .mistakes import require, returned_array, trying
+from course_utils.exercises.checking import Exercise, prediction, question
+from course_utils.exercises.mistakes import require, returned_array, trying
+from course_utils.quiet import quietly
 
 with quietly():
     import tensorflow as tf
@@ -119,7 +119,7 @@ EXERCISES = [
         "c",
         {
             "a": "That would be right for each shard's mean loss, but this is its sum.",
-            "b": "Then four means are added up, and the gradient is four times too long.",
+            "b": "Then four means are added up, and the gradient is four times too large.",
             "c": "The global batch has 128 rows, so the total is the mean over all of them.",
         },
         hints=["What would one device divide by, if it had the whole batch?"],

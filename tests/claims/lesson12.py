@@ -12,6 +12,7 @@ assert np.max(list(reach.as_numpy_iterator())) == exercise("12-buffer-reach").ri
 assert np.sum(table[:, 0] == 0) == 350 and not np.any(batch_y)
 assert accuracies["mixed.csv"] > 0.86 and accuracies["sorted.csv"] < accuracies["mixed.csv"] - 0.2
 assert isinstance(on_disk, np.memmap) and history.val_accuracy[-1] > 0.86
+assert abs(history.val_accuracy[-1] - accuracies["mixed.csv"]) < 0.05
 
 np.testing.assert_allclose(by_global, one_device, atol=1e-6)
 assert 1.7 < np.linalg.norm(by_shard) / np.linalg.norm(one_device) < 2.3
