@@ -10,3 +10,15 @@ assert (tf.constant(features.astype("float32")) + offset).shape == (150, 4)
 assert "row 2 has length 3" in explain(sys.last_value).what  # "found the short row"
 assert all("^" in explain(error).shapes for error in errors)
 assert np.searchsorted([10, 20, 30], [30, 10]).tolist() == [2, 0]
+
+opinion = folded(explain(errors[0])).bundle()["text/html"]
+shut, _, inside = opinion.partition("</summary>")
+assert shut.startswith("<details>") and "batch" not in shut and "missing-batch-axis" in inside
+assert "patient's cell again" in repr(folded(explain(NameError("name 'b' is not defined"))))
+
+model.compile("adam", "categorical_crossentropy")
+try:
+    model.fit(features[:32], labels[:32], verbose=0)
+except ValueError as error:
+    complaint = str(error)
+assert "target.shape=(32,), output.shape=(32, 3)" in complaint  # the first closing question
