@@ -174,7 +174,7 @@ EXERCISES = [
             "`np.bincount(labels)` counts the 0s, the 1s, the 2s and so on.",
             "You want the place of the largest count, not the count itself: `.argmax()`.",
         ],
-        why="Like any model, the baseline learns from the training rows and is scored on others.",
+        why="Like any model, the baseline learns from the training rows and is judged on others.",
     ),
     question(
         "07-quiz-ninety-five",
@@ -182,7 +182,7 @@ EXERCISES = [
         {
             "a": "Accuracy counts all the rows, and nearly all of them are honest payments.",
             "b": "Always answering 'honest' also scores 95%, so this is only the baseline.",
-            "c": "Overfitting is a gap between training and other rows. One score cannot show it.",
+            "c": "Overfitting is a gap between training and other rows. One number cannot show it.",
         },
         hints=["What would the baseline score?"],
     ),

@@ -10,13 +10,13 @@ assert round(np.nanmean(table.features[:, 6]), -3) == 4000
 assert 100 < rough.loss[0] < 1000 and rough.loss[-1] > rough.baseline_loss
 assert abs(data.train.features).max() < 3.5
 assert max(history.loss[-1], history.val_loss[-1]) < history.baseline_loss / 5
-assert penguin_scores["baseline"] < 0.5 and penguin_scores["MLP"] > 0.9
-assert penguin_scores["MLP"] <= penguin_scores["linear model"]
+assert penguin_accuracy["baseline"] < 0.5 and penguin_accuracy["MLP"] > 0.9
+assert penguin_accuracy["MLP"] <= penguin_accuracy["linear model"]
 assert scores.shape == (1, 3) and table.class_names[scores.argmax()] == "Gentoo"
 assert np.argmax([np.nanmean(table.features[table.labels == n, 6]) for n in range(3)]) == 2
 assert predict_names([bird, bird], table, scaler, model) == ["Gentoo"] * 2
 assert coffee_data.test.num_examples == 8
-assert min(coffee_scores["MLP"], coffee_scores["linear model"]) > coffee_scores["baseline"]
+assert min(coffee_accuracy["MLP"], coffee_accuracy["linear model"]) > coffee_accuracy["baseline"]
 assert my_history.val_loss[-1] < my_history.baseline_loss / 3
 assert errors["baseline"] > 600
 assert max(errors["MLP"], errors["linear model"]) < errors["baseline"] / 2
