@@ -123,7 +123,7 @@ EXERCISES = [
         hold_out,
         hints=[
             "The last `n` row numbers are held out. Which are those, if the labels are sorted?",
-            "Change only the first line: make `order` a permutation of the row numbers.",
+            "Change only `order`. `np.random.default_rng().permutation(5)` shuffles 0 to 4.",
         ],
         why="One shuffled list of row numbers spreads every class over both parts, keeps each row "
         "with its label, and puts no row in both.",

@@ -86,7 +86,7 @@ CASES = {
         "penguins",
         "only the baseline is drawn",
         "a",
-        "2 of the 344 penguins were never measured. The other cases remove their rows with "
+        "Two of the 344 penguins were never measured. The other cases remove their rows with "
         "`.dropna()`, and this one does not. One NaN in a batch makes its loss NaN, and then the "
         "weights. Every loss after that is NaN, which a plot leaves blank. Remove such rows, or "
         "fill their gaps.",

@@ -106,7 +106,8 @@ def case_5() -> Losses:
             batch_x, batch_y = rows.next_batch(32)
             with tf.GradientTape() as tape:
                 batch_loss = tf.reduce_mean((model(batch_x) - batch_y) ** 2)
-            model.optimizer.apply(tape.gradient(batch_loss, model.weights), model.weights)
+            gradient = tape.gradient(batch_loss, model.trainable_variables)
+            model.optimizer.apply_gradients(zip(gradient, model.trainable_variables, strict=True))
         loss.append(np.mean((model(x) - y) ** 2))
         val_loss.append(np.mean((model(val_x) - val_y) ** 2))
     return {"loss": loss, "val_loss": val_loss}
