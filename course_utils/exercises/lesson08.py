@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .checking import Exercise, question
-from .mistakes import require, returned_array, returned_number, trying
+from course_utils.exercises.checking import Exercise, question
+from course_utils.exercises.mistakes import require, returned_array, returned_number, trying
 
 
 def arrays_from(result: Any, names: list[str]) -> list[np.ndarray]:
@@ -123,7 +123,7 @@ EXERCISES = [
         hold_out,
         hints=[
             "The last `n` row numbers are held out. Which are those, if the labels are sorted?",
-            "Change only the first line: make `order` a permutation of the row numbers.",
+            "Change only `order`. `np.random.default_rng().permutation(5)` shuffles 0 to 4.",
         ],
         why="One shuffled list of row numbers spreads every class over both parts, keeps each row "
         "with its label, and puts no row in both.",
