@@ -12,15 +12,20 @@ import os
 import platform
 import time
 import timeit
+from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
+from operator import matmul
 from typing import Any
 
 import numpy as np
 from jobs import JOBS, Job
 from ways import REFERENCE, WAYS
 
+from course_utils import quietly
+
 TURNS = 5
+SIDE = 3000
 
 
 class Clock:
@@ -56,11 +61,17 @@ def run_way(name: str, job: Job, pipe: Any) -> None:
 
 
 def matrix_rate() -> float:
-    """Operations per second in the best of a few large float32 matrix products."""
-    matrix = np.ones((1500, 1500), "float32")
-    best = min(timeit.repeat(lambda: matrix @ matrix, number=1, repeat=8))
+    """Operations per second in the best of a few large float32 matrix products.
+
+    Both libraries are tried, because on some processors one is twice as fast as the other.
+    """
+    with quietly():
+        import tensorflow as tf  # not at the top, where the other ways' processes would load it
+
+        matrices = [tf.ones((SIDE, SIDE)), np.ones((SIDE, SIDE), "float32")]
+    best = min(min(timeit.repeat(partial(matmul, m, m), number=1, repeat=4)) for m in matrices)
     time.sleep(0.2)  # NumPy's threads spin for a moment after their work
-    return 2 * 1500**3 / best
+    return 2 * SIDE**3 / best
 
 
 def race(job: Job, names: list[str]) -> tuple[dict[str, tuple[float, float, float]], float]:
