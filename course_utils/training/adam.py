@@ -21,6 +21,9 @@ class Adam:
     def apply(self, gradients: list[tf.Tensor | None]) -> None:
         """Move each weight one step. A weight with no gradient stays where it is."""
         steps = self.steps.assign_add(1)
+        # A sparse gradient, such as an Embedding's, is written out in full.
+        gradients = [None if g is None else tf.convert_to_tensor(g) for g in gradients]
+        wait = _zero_after(next((g for g in gradients if g is not None), tf.zeros(1)))
         for weight, mean, square, gradient in zip(
             self.weights, self.means, self.squares, gradients, strict=True
         ):
@@ -32,11 +35,20 @@ class Adam:
                 v=square.handle,
                 beta1_power=BETA_1 ** tf.cast(steps, weight.dtype),
                 beta2_power=BETA_2 ** tf.cast(steps, weight.dtype),
-                lr=self.learning_rate,
+                lr=self.learning_rate + tf.cast(wait, weight.dtype),
                 beta1=BETA_1,
                 beta2=BETA_2,
                 epsilon=EPSILON,
-                grad=tf.convert_to_tensor(gradient),  # an Embedding's gradient comes sparse
+                grad=gradient,
             )
             if weight.constraint is not None:
                 weight.assign(weight.constraint(weight))
+
+
+def _zero_after(gradient: tf.Tensor) -> tf.Tensor:
+    """A zero that makes whatever it is added to wait for `gradient`.
+
+    The first layer's gradient is finished last. Once it is there, nothing needs the old weights,
+    so XLA can update them in place. Otherwise it copies them in every step.
+    """
+    return 0 * tf.reduce_sum(tf.reshape(gradient, [-1])[:1])
