@@ -4,7 +4,8 @@ from itertools import chain, pairwise
 from typing import Any
 
 from course_utils.exercises.batcher_check.epochs import Reading, read
-from course_utils.exercises.batcher_check.runs import Failure, Run, count, run_batcher, steady_sizes
+from course_utils.exercises.batcher_check.runs import Failure, Run, run_batcher, steady_sizes
+from course_utils.wording import count
 
 
 def misfit(cls: Any, run: Run, reading: Reading) -> Failure:

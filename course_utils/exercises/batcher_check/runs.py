@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from course_utils.exercises.mistakes import describe_error
+from course_utils.wording import count
 
 EPOCHS = 8  # every run is long enough for this many, under any remainder policy
 COLUMNS = 3
@@ -48,10 +49,6 @@ class Failure(Exception):
         whole = self.shown == run.batches and len(run.batches) == len(run.sizes)
         if whole and run.never_served():
             self.title += f": row {min(run.never_served())} never comes"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def steady_sizes(rows: int, n: int) -> list[int]:

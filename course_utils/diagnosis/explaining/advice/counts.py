@@ -2,13 +2,14 @@
 
 import ast
 
+from ....wording import count
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.objects import is_a, stored
 from ..facts.roles import emptying_step
 from ..facts.scene import Scene
 from ..facts.source import Code, Fix, called, exchange
-from .writing import aligned, count, rewrite, tell
+from .writing import aligned, rewrite, tell
 
 
 def row_count(

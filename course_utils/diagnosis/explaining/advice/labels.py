@@ -2,6 +2,7 @@
 
 import re
 
+from ....wording import count
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash
@@ -10,7 +11,7 @@ from ..facts.objects import Shape, is_a, is_list
 from ..facts.scene import Scene
 from ..facts.source import Fix
 from .declarations import resize_last_layer
-from .writing import aligned, count, rewrite, tell
+from .writing import aligned, rewrite, tell
 
 _SPARSE = r"[Ss]parse|ndim - 1|rank - 1|up until the last|except for the last|same first dimension"
 _MARKS = (-1, 255)

@@ -2,6 +2,7 @@
 
 import ast
 
+from ....wording import count
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash
@@ -9,7 +10,7 @@ from ..facts.objects import Shape, is_a, is_list, shape_of
 from ..facts.scene import Scene
 from ..facts.source import Code, Fix, called, exchange, sizes_in
 from .declarations import free_the_rows, redeclare
-from .writing import aligned, count, rewrite, rewrite_all, sizes, tell
+from .writing import aligned, rewrite, rewrite_all, sizes, tell
 
 
 def fixed_batch(clash: Clash, scene: Scene) -> Diagnosis:

@@ -2,6 +2,7 @@
 
 from math import prod
 
+from ....wording import count
 from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.clash import Clash
@@ -9,7 +10,7 @@ from ..facts.objects import Shape, is_a
 from ..facts.scene import Scene
 from ..facts.source import Fix, exchange
 from .declarations import is_sized_by_the_rows, redeclare
-from .writing import aligned, count, rewrite, sizes, tell
+from .writing import aligned, rewrite, sizes, tell
 
 
 def feature_width(clash: Clash, scene: Scene) -> Diagnosis:

@@ -63,9 +63,5 @@ def quote(value: object) -> str:
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
 
 
-def count(number: int | None, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
 def sizes(shape: Shape) -> str:
     return ", ".join(str(-1 if size is None else size) for size in shape)
