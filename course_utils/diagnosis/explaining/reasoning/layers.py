@@ -11,6 +11,7 @@ from ..diagnosis import Diagnosis
 from ..facts.calls import Value
 from ..facts.contents import is_list_of_rows
 from ..facts.libraries import torch
+from ..facts.libraries.keras import input_shape
 from ..facts.objects import is_a, is_list, package_of, shape_of, stored
 from ..facts.scene import Scene
 from ..facts.symptoms import AloneInABatch, NotATensor, UnknownToken, WrongState
@@ -37,8 +38,20 @@ def alone_in_a_batch(symptom: AloneInABatch, scene: Scene) -> Diagnosis:
     return advice.batch_of_one(symptom.given, scene)
 
 
+def _short_last_batch(scene: Scene) -> Diagnosis | None:
+    call = scene.model_call
+    rows, declared = call.argument(0, "x").rows, input_shape(call.owner.value)
+    if not (rows and declared and declared[0] and any(scene.keywords("stateful"))):
+        return None
+    left = rows % declared[0]
+    is_so_batched = call.keywords.get("batch_size", Value(32)).value == declared[0]
+    return shape_advice.stateful_batch(declared[0], left, scene) if left and is_so_batched else None
+
+
 def wrong_state(symptom: WrongState, scene: Scene) -> Diagnosis | None:
     state, needed, axis = symptom.state, symptom.needed, symptom.axis
+    if not state:
+        return _short_last_batch(scene)
     if len(state) <= axis or (state[:axis], state[axis + 1 :]) != (
         needed[:axis],
         needed[axis + 1 :],

@@ -81,10 +81,12 @@ def _with_one_open_size(
 
 def reshape_that_changed_the_rows(scene: Scene) -> Shape | None:
     """A reshape to `(-1, width)` makes more or fewer rows, in silence, if the width is wrong."""
-    shapes = (
-        scene.peek(ast.Tuple(sizes_in(code.node))) for code in scene.calls_of("view", "reshape")
-    )
+    shapes = (_sizes_of(code, scene) for code in scene.calls_of("view", "reshape"))
     return next((s for s in shapes if len(s) > 1 and all(map(is_whole, s)) and s[0] == -1), None)
+
+
+def _sizes_of(code: Code, scene: Scene) -> Any:
+    return scene.peek(ast.Tuple(sizes_in(code.node)))
 
 
 def _is_all_of(value: Value, symptom: FailedReshape) -> bool:
@@ -97,7 +99,7 @@ def _find_the_reshape(
     """The student's reshape whose sizes multiply to the requested number, and those sizes."""
     written = filter(None, [scene.call.code, *scene.calls_of("reshape", "view")])
     candidates: list[tuple[Code | None, Any]] = [
-        *((code, scene.peek(ast.Tuple(sizes_in(code.node)))) for code in written),
+        *((code, _sizes_of(code, scene)) for code in written),
         (None, scene.call.argument(1, "shape").value),
         (None, symptom.requested),
     ]
@@ -128,6 +130,12 @@ def made_for_a_full_batch(left: Shape, right: Shape, scene: Scene) -> Diagnosis 
                 if _batch_size_in(size := code.at(first), scene) == full[0]:
                     batch = next((v for v in scene.suspects if v.shape == short), Value())
                     return advice.made_for_a_full_batch(full, short, batch, size, scene)
+    # In a graph, the loss may notice the short batch before the reshape does.
+    for code in scene.calls_of("reshape") if _is_in_a_graph(scene) else ():
+        sizes = _sizes_of(code, scene)
+        is_fixed = sizes and all(map(is_whole, sizes)) and -1 not in sizes
+        if is_fixed and sizes[0] == full[0] == scene.model_call.argument(2, "batch_size").value:
+            return advice.fixed_reshape(sizes, short[0] or 0, Value(), code, scene)
     return None
 
 

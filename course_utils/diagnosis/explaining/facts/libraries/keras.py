@@ -81,6 +81,10 @@ WORDINGS: dict[type[s.Symptom], list[Any]] = {
     s.WrongState: [
         r"Expected batch size: <state> - Received batch size: <needed>",
         r"In a stateful network, .{0,140}? Found: <needed> samples\. Batch size: <state>",
+        (  # Keras 3.13 fails in its own check of the batch's size, and names no size
+            r"calling (?:LSTM|GRU|SimpleRNN)\.call\(\)\. Using a symbolic `tf.Tensor` as a Python",
+            {"state": (), "needed": ()},
+        ),
     ],
     s.WrongShape: [
         r"Expected shape <wanted>, but input has incompatible shape <given>",
