@@ -17,9 +17,15 @@ def cut(series, length, ahead):
 
 
 def judge_cut(answer: Any) -> None:
+    meanings = {
+        "inhomogeneous": "The pieces that you cut differ in length, so they cannot be stacked. "
+        "A window has `length` values wherever it starts, and its label is one value.",
+        "out of bounds": "An index ran past the end of the series. Count from the window's last "
+        "value, which stands one place before the end of its slice.",
+    }
     for count, length, ahead in [(4, 2, 1), (6, 2, 2), (9, 4, 3), (9, 1, 5), (5, 3, 2)]:
         series = np.arange(1, count + 1) * 10
-        with trying(f"the series {series.tolist()}, length={length} and ahead={ahead}"):
+        with trying(f"the series {series.tolist()}, length={length} and ahead={ahead}", meanings):
             features, labels = map(returned_array, _pair(answer(series.copy(), length, ahead)))
             right_features, right_labels = cut(series, length, ahead)
             for got, label, window, right in zip(features, labels, right_features, right_labels):

@@ -33,8 +33,14 @@ def pad(rows):
 
 
 def judge_pad(answer: Any) -> None:
+    meanings = {
+        "could not broadcast": "A row does not fit the places chosen for it. The array must be as "
+        "wide as the longest row, and each row takes as many places as it has ids.",
+        "out of bounds": "That asks for a single place, outside the array. A row needs a slice.",
+        "'list' object cannot be interpreted": "A list was used as a size. `len` gives its length.",
+    }
     for rows in [[[5, 6], [7]], [[9], [2, 3, 4]], [[4], [5, 6, 7, 8], [2, 3]], [[2], [3], [4]]]:
-        with trying(f"the rows {rows}"):
+        with trying(f"the rows {rows}", meanings):
             got, right = returned_array(answer([list(row) for row in rows])), pad(rows)
             require(got.shape == right.shape, f"the shape is {got.shape}, not {right.shape}.")
             require(

@@ -3,7 +3,7 @@
 import sys
 import sysconfig
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -32,14 +32,18 @@ def require(condition: Any, reason: str) -> None:
 
 
 @contextmanager
-def trying(case: str) -> Iterator[None]:
-    """Put "With <case>: " before whatever goes wrong inside. Try the smallest cases first."""
+def trying(case: str, meanings: Mapping[str, str] | None = None) -> Iterator[None]:
+    """Put "With <case>: " before whatever goes wrong inside. Try the smallest cases first.
+
+    `meanings` maps words of a library's error to what they mean in this exercise.
+    """
     try:
         yield
     except Wrong as wrong:
         raise Wrong(f"With {case}: {wrong}", wrong.picture) from None
     except Exception as error:
-        raise Wrong(f"With {case}: {describe_error(error)}") from None
+        plainly = [meaning for words, meaning in (meanings or {}).items() if words in str(error)]
+        raise Wrong("\n".join([f"With {case}: {describe_error(error)}", *plainly])) from None
 
 
 def returned_array(value: Any, what: str = "the result") -> np.ndarray:

@@ -15,6 +15,8 @@ WRONG = {
         (label_inside, "has the label 20, not 30"),
         (lambda series, length, ahead: cut(series, length, 1), "has the label 30, not 40"),
         (lambda series, length, ahead: cut(series[:-1], length, ahead), "room for 2"),
+        (lambda series, length, ahead: np.array([series[n:length] for n in (0, 1)]), "in length"),
+        (lambda series, length, ahead: series[1 + length + ahead], "past the end"),
     ],
     "15-split-by-time": [
         (lambda rows, n, gap: (rows[:-n], rows[-n:]), "`training` is [0, 1, 2, 3]"),
