@@ -1,6 +1,6 @@
 """Time and peak memory of load_table, as ratios to pandas.read_csv given the right arguments.
 
-    python benchmarks/tables.py [--rows 1000000] [--forms commas wide] [--repeats 2]
+    python benchmarks/tables.py [--rows 1000000] [--forms commas wide] [--repeats 3]
 
 Each load runs in a fresh process, with its imports done before the clock starts. Last come small
 files that span a huge table, each under a cap on memory where the system has one.
@@ -31,9 +31,11 @@ FORMS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "spaces": ({"sep": " ", "na_rep": "?"}, {"sep": r"\s+", "na_values": "?"}),
     "quoted-text": ({"quoting": 2}, {}),
     "whole-numbers": ({"float_format": "%.0f"}, {}),
+    "zeros-and-ones": ({"float_format": "%.0f"}, {}),
     "blank-rows": ({}, {}),
     "missing-labels": ({}, {}),  # a line that ends in a gap might be short, so it is checked
     "wide": ({}, {}),
+    "wide-counts": ({"float_format": "%.0f"}, {}),
 }
 WIDE = (60, 20_000)  # as spectra and gene tables come
 MEMORY_CAP = 1_500_000_000
@@ -42,14 +44,16 @@ MEMORY_CAP = 1_500_000_000
 def write(path: Path, rows: int, form: str) -> int:
     """Numeric columns with 1% missing, and a text label. Returns the count of rows."""
     rng = np.random.default_rng(0)
-    numbers = rng.normal(0, 30, WIDE if form == "wide" else (BLOCK, COLUMNS - 1)).round(4)
+    numbers = rng.normal(0, 30, WIDE if "wide" in form else (BLOCK, COLUMNS - 1)).round(4)
+    if form == "zeros-and-ones":
+        numbers = (numbers > 0).astype(float)
     numbers[rng.random(numbers.shape) < 0.01] = np.nan
     labels = rng.choice(["cat", "dog"], len(numbers))
     if form == "missing-labels":
         labels[::100] = ""
     frame = pd.DataFrame(numbers).add_prefix("x").assign(label=labels)
     header, block = frame.to_csv(index=False, lineterminator="\n", **FORMS[form][0]).split("\n", 1)
-    copies = 1 if form == "wide" else rows // BLOCK
+    copies = 1 if "wide" in form else rows // BLOCK
     with path.open("w", encoding="utf-8") as file:
         file.write(header + "\n")
         file.writelines([block + "\n" * (form == "blank-rows")] * copies)
@@ -111,7 +115,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rows", type=int, nargs="+", default=[1_000_000])
     parser.add_argument("--forms", nargs="+", choices=FORMS, default=list(FORMS))
-    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     if any(rows < BLOCK or rows % BLOCK for rows in options.rows):
         parser.error(f"--rows must be a multiple of {BLOCK}: the file repeats one such block")

@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -62,11 +61,14 @@ def unit_key(unit: str) -> str:
 
 
 @lru_cache(2**14)
-def _parts(text: str) -> tuple[str, str, float]:
-    """The digits, the unit and what to multiply by: '($1.5k)' has '-1.5', '$' and 1000."""
+def read_amount(text: str) -> tuple[dict[str, float], str]:
+    """The number under each decimal mark that fits, and its unit. 12% is 0.12.
+
+    '($1.5k)' gives {'.': -1500} and '$'. '1,500' gives {'.': 1500, ',': 1.5} and ''.
+    """
     found = _AMOUNT.fullmatch(text.translate(_LOOKALIKES))
     if not found:
-        return "", "", 1
+        return {}, ""
     sign, money, digits, times, after, closing = found.groups("")
     if money and after in _TIMES_MONEY:
         times, after = after, ""
@@ -74,25 +76,18 @@ def _parts(text: str) -> tuple[str, str, float]:
     digits = sign + ("0" if money and digits == "-" else re.sub(r"[.,]-$", "", digits))
     if closing or digits.endswith("-"):
         digits = "-" + digits.removeprefix("(" * len(closing)).removesuffix("-")
-    return digits, money + after, _TIMES_MONEY.get(times, 1) / (100 if after == "%" else 1)
+    scale = _TIMES_MONEY.get(times, 1) / (100 if after == "%" else 1)
+    plain = {m: re.sub(rf"[^-+\w{m}]", "", digits) for m in ".," if _DIGITS[m].fullmatch(digits)}
+    return {mark: float(n.replace(",", ".")) * scale for mark, n in plain.items()}, money + after
 
 
 def unit_of(text: str) -> str:
-    return _parts(text)[1]
-
-
-def to_number(text: str, decimal: str) -> float | None:
-    """The number that `text` spells with this decimal mark, whatever its unit. 12% is 0.12."""
-    digits, _, times = _parts(text)
-    if not _DIGITS[decimal].fullmatch(digits):
-        return None
-    return float(re.sub(rf"[^-+\w{decimal}]", "", digits).replace(",", ".")) * times
+    return read_amount(text)[1]
 
 
 def any_number(text: str) -> float | None:
-    """The number that `text` spells with either decimal mark, or None."""
-    number = to_number(text, ".")
-    return to_number(text, ",") if number is None and "," in text else number
+    """The number that `text` spells, with a decimal point or else a decimal comma; or None."""
+    return next(iter(read_amount(text)[0].values()), None)
 
 
 def is_number(text: str, unit: str = "") -> bool:
@@ -113,16 +108,18 @@ def shared_unit(texts: Iterable[str]) -> str:
     if not units or len(set(filled)) < 2:
         return ""
     unit = Counter(units).most_common(1)[0][0]
+    if re.fullmatch("[A-Z]", unit) and len(set(filled)) <= min(5, len(filled) / 2):
+        return ""  # a few codes, such as 1B and 2B
     uses = sum(unit_key(other) == unit_key(unit) for other in units)
     return unit if uses >= 0.8 * len(units) and uses > len(filled) / 2 else ""
 
 
 def decimal_mark(text: str) -> str:
     """The mark that `text` proves: '.' for 1.5, ',' for 1,5, '?' for 1,500, and '' for 15."""
-    if not set(_parts(text)[0]) & set(".,"):
-        return ""
-    marks = [mark for mark in ".," if to_number(text, mark) is not None]
-    return "?" if len(marks) == 2 else "".join(marks)
+    numbers = read_amount(text)[0]
+    if len(numbers) == 1:
+        return next(iter(numbers))
+    return "?" if len(set(numbers.values())) == 2 else ""
 
 
 def thousands_mark(texts: list[str]) -> str:
@@ -133,10 +130,3 @@ def thousands_mark(texts: list[str]) -> str:
     if len(marked) > 2 and all(decimal_mark(text) == "?" for text in marked):
         return "." if "." in marked[0] else ","
     return ""
-
-
-def proven_decimal(texts: Iterable[str]) -> str:
-    """The decimal mark that most cells prove; '?' if they could mean either, '' if none has one."""
-    marks = Counter(islice(filter(None, map(decimal_mark, texts)), 2000))
-    decimal = max(".,", key=lambda mark: marks[mark])
-    return decimal if marks[decimal] else "?" if marks["?"] else ""

@@ -23,11 +23,12 @@ def doubts_about_numbers(columns: list[tuple[Rule, Column]]) -> Iterator[Doubt]:
             continue
         numbers = rule.apply(column, [])[:_ROWS].astype(float)
         distinct = np.unique(numbers[~np.isnan(numbers)])
-        held = len(np.unique(distinct.astype(np.float32)))
-        if is_large and held < 0.9 * len(distinct):
+        apart = np.unique(distinct.round(3))  # finer differences in so large a number are noise
+        held = len(np.unique(apart.astype(np.float32)))
+        if held < 0.9 * len(apart):
             yield Doubt(
                 f"{rule.column!r} has more digits than a network's float32 numbers hold: "
-                f"{len(distinct):,} values become {held:,}. If it is a time, pass "
+                f"{len(apart):,} values become {held:,}. If it is a time, pass "
                 f"time={rule.column!r}. Otherwise subtract its smallest value, or drop it."
             )
         for end in ends:

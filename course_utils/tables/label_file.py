@@ -11,7 +11,7 @@ from course_utils.tables.cells import clean, is_word, name_key
 from course_utils.tables.files.grid import Form
 from course_utils.tables.files.opening import DATA_SUFFIXES
 from course_utils.tables.layout.finding import find_table
-from course_utils.tables.recipes.learning import is_running_number, names_the_rows
+from course_utils.tables.recipes.ids import is_running_number, names_the_rows, why_it_is_no_feature
 from course_utils.tables.sheet import Column, Doubt, Sheet, make_sheet
 from course_utils.wording import counted
 
@@ -31,7 +31,7 @@ def read_label_file(
     path: Path, features: Sheet, encoding: str | None
 ) -> tuple[list[Column], int | None]:
     """Label columns with a cell for each row of features, and where the id is that paired them."""
-    form = Form(encoding=encoding, as_text=[-1], labels_for=features.source)
+    form = Form(encoding=encoding, as_text=[-1], labels_for=features)
     sheet, id_at = find_table(path, form), None
     if shared := _shared_ids(sheet, features):
         ids, id_at, rows = shared
@@ -42,7 +42,7 @@ def read_label_file(
         sheet = _with_rows(sheet, features)
     columns: list[Column] = []
     for at, column in enumerate(sheet.columns):
-        why = names_the_rows(column, at) or "a running number" * is_running_number(column)
+        why = why_it_is_no_feature(column, at)
         if why and (columns or column is not sheet.columns[-1]):
             sheet.notes.append(f"Left out {column.name!r}: {why}.")
         else:
@@ -82,7 +82,7 @@ def _arranged(sheet: Sheet, rows: np.ndarray, note: str, gap: str = "?") -> Shee
     taken = sheet.take(rows)
     for column in taken.columns if (rows < 0).any() else []:
         column.cells = np.where(rows < 0, gap, column.cells.astype(object))
-    return Sheet(taken.columns, [*sheet.notes, note])
+    return replace(taken, notes=[*sheet.notes, note])
 
 
 def _with_rows(sheet: Sheet, features: Sheet) -> Sheet:
@@ -96,7 +96,7 @@ def _with_rows(sheet: Sheet, features: Sheet) -> Sheet:
         return make_sheet(turned, range(rows), [], sheet.source, [note])
     if len(span) == rows:
         sheet = _arranged(sheet, pd.Index(sheet.lines).get_indexer(span), "Blank rows count.", "")
-        return replace(sheet, columns=[replace(column, lines=span) for column in sheet.columns])
+        return replace(sheet, columns=[replace(c, lines=span) for c in sheet.columns])
     if len(sheet) == features.lines[-1] - features.lines[0] + 1:
         note = "Left out the labels of the blank rows of features."
         return _arranged(sheet, features.lines - features.lines[0], note)
@@ -105,7 +105,7 @@ def _with_rows(sheet: Sheet, features: Sheet) -> Sheet:
     zero = extra == 1 and features.columns[0].heading == texts[0] == "0"
     if zero or (titles and all(map(is_word, texts[:extra]))):
         note = f"The labels start after {texts[extra - 1]!r}."
-        return Sheet(sheet.take(slice(extra, None)).columns, [note])
+        return replace(sheet.take(slice(extra, None)), notes=[note])
     could_be_class = is_word(texts.mode()[0]) and (first.name in set(texts) or once.any())
     if extra == -1 and alone and first.heading and could_be_class:
         cells, lines = np.r_[[first.name], first.cells], np.r_[span[0] - 1, sheet.lines]
@@ -116,7 +116,7 @@ def _with_rows(sheet: Sheet, features: Sheet) -> Sheet:
         hint = "does only one of the files have a header, or has one lost a row?"
     if 0 <= len(features.columns) - len(sheet) <= 2:
         hint = f"if each column of {features.source.file} is a sample, pass transpose=True."
-    below = [" below its header" * each.has_header for each in (features, sheet)]
+    below = [" below its header" if each.has_header else "" for each in (features, sheet)]
     raise ValueError(
         f"{features.source.file} has {counted(rows, 'row')}{below[0]} but {sheet.source.file} has "
         f"{counted(len(sheet), 'label')}{below[1]}. Each row needs one label: {hint}"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from course_utils.tables.cells import clean
@@ -9,12 +10,13 @@ from course_utils.tables.doubts import doubts_about_groups, doubts_about_numbers
 from course_utils.tables.files.grid import Form
 from course_utils.tables.label_file import label_file_meant, read_label_file
 from course_utils.tables.layout.finding import find_table
+from course_utils.tables.recipes.ids import why_it_is_no_feature
 from course_utils.tables.recipes.labels import learn_labels
-from course_utils.tables.recipes.learning import learn_columns
+from course_utils.tables.recipes.learning import DROPPED, learn_columns
 from course_utils.tables.recipes.recipe import Recipe
 from course_utils.tables.recipes.rule import Rule
 from course_utils.tables.sheet import Doubt, Sheet
-from course_utils.tables.table import Table, make_table, note_unlabelled
+from course_utils.tables.table import Table, labelled_rows, make_table
 
 Columns = Iterable[int | str] | int | str
 
@@ -37,6 +39,7 @@ def load_table(
     footer: int | None = None,
     sep: str | None = None,
     encoding: str | None = None,
+    decimal: str | None = None,
 ) -> Table:
     """Read a .csv or other text table, an .xlsx or an .npy file into features and labels.
 
@@ -49,7 +52,7 @@ def load_table(
     dayfirst: whether 01/02/2024 is in February. missing: values that stand for a gap, or a dict
     of them by column. sheet: a workbook's. transpose: each column of the file is an example.
     header: True, False, or its line counting from 1. footer: how many last rows are no data.
-    sep, encoding: as the file was saved.
+    sep, encoding, decimal: the separator, encoding and decimal mark that the file was saved with.
     """
     if task not in (None, "classification", "regression"):
         raise ValueError(
@@ -57,35 +60,36 @@ def load_table(
         )
     given = {"drop": drop, "keep": keep, "categories": categories, "groups": groups, "time": time}
     wishes = {argument: _several(columns) for argument, columns in given.items()}
-    as_text = [*wishes["categories"], *[labels] * isinstance(labels, int | str)]
-    found = find_table(path, Form(sheet, transpose, header, footer, sep, encoding, as_text))
+    as_text = [*wishes["categories"], labels]
+    form = Form(sheet, transpose, header, footer, sep, encoding, decimal, as_text)
+    found = find_table(path, form)
     try:
         asked = _rules_asked_for(found, wishes, missing, dayfirst)
         if file := label_file_meant(labels, found, path):
             label_columns, id_at = read_label_file(file, found, encoding)
             gaps = [] if isinstance(missing, Mapping) else asked[0].missing
             if id_at is not None and not asked[id_at].kind:
-                asked[id_at].kind, asked[id_at].why = "left out", "an id"
+                asked[id_at].why = "an id"
         else:
             at = _label_position(found, labels, asked)
-            label_columns, gaps, asked[at].kind = [found.columns[at]], asked[at].missing, "label"
+            column = found.columns[at]  # copied, because rows with no label will be written over
+            label_columns, gaps = [replace(column, cells=column.cells.copy())], asked[at].missing
+            asked[at].kind, asked[at].why = "label", ""
         label_rules, class_names = learn_labels(label_columns, gaps, task, found.notes)
-        decimal = found.source.decimal or "."
-        recipe = Recipe([], label_rules, class_names, found.has_header, bool(transpose), decimal)
-        targets, present = recipe.apply_to_labels(label_columns)
-        labelled, unlabelled = found.take(present), note_unlabelled(label_columns[0], present)
-        recipe.columns = learn_columns(found, labelled, asked)
+        mark = found.source.decimal or "."
+        recipe = Recipe([], label_rules, class_names, found.has_header, bool(transpose), mark)
+        found, targets = labelled_rows(recipe, found, label_columns)
+        recipe.columns = learn_columns(found, asked)
     except ValueError as error:  # whose cause may be a guess, such as that of the sheet
         doubts = [note for note in found.notes if isinstance(note, Doubt)]
         raise ValueError(" ".join([str(error), *doubts])) from None
 
-    found.notes += unlabelled
-    pairs = list(zip(recipe.columns, labelled.columns, strict=True))
+    pairs = list(zip(recipe.columns, found.columns, strict=True))
     found.notes += doubts_about_numbers(pairs + list(zip(label_rules, label_columns, strict=True)))
     if groups is None and time is None:
         others = [column for rule, column in pairs if rule.kind != "label"]
-        found.notes += doubts_about_groups(others, targets[present])
-    return make_table(recipe, labelled, targets[present])
+        found.notes += doubts_about_groups(others, targets)
+    return make_table(recipe, found, targets)
 
 
 def _several(given: Any) -> list:
@@ -97,7 +101,7 @@ def _several(given: Any) -> list:
 def _rules_asked_for(
     sheet: Sheet, wishes: dict[str, list], missing: Any, dayfirst: bool | None
 ) -> list[Rule]:
-    """A rule for each column, which holds only what the arguments say about it."""
+    """A rule for each column, which holds what the arguments say, or that it is an id."""
     gaps = [] if isinstance(missing, Mapping) else [clean(value) for value in _several(missing)]
     rules = [Rule(column.name, "", gaps, dayfirst=dayfirst) for column in sheet.columns]
     for wanted, values in missing.items() if isinstance(missing, Mapping) else ():
@@ -112,10 +116,9 @@ def _rules_asked_for(
                     f"Column {rule.column!r} is both in {rule.kind} and in {argument}. Choose one."
                 )
             rule.kind = argument
-    for rule in rules:
-        if rule.kind == "drop":
-            rule.kind, rule.why = "left out", "as drop asks"
-            sheet.notes.append(f"Left out {rule.column!r}: {rule.why}.")
+    for at, rule in enumerate(rules):
+        if rule.kind in ("", "drop"):
+            rule.why = DROPPED if rule.kind else why_it_is_no_feature(sheet.columns[at], at)
     return rules
 
 
@@ -133,7 +136,7 @@ def _label_position(sheet: Sheet, labels: object, asked: list[Rule]) -> int:
         )
     while labels == -1 and at and asked[at].kind in ("groups", "time"):
         at -= 1
-    if kind := asked[at].kind.replace("left out", "drop"):
+    if kind := asked[at].kind:
         raise ValueError(
             f"Column {asked[at].column!r} is both the labels and in {kind}. Take it out of {kind} "
             "(labels are never features), or choose other labels with labels=."

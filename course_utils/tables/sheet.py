@@ -2,9 +2,11 @@
 
 import difflib
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -26,6 +28,7 @@ class Source:
     line_word: str = "line"
     decimal: str = ""  # the mark that the file's numbers prove, if they do
     separator: str = ""
+    decimal_is_given: bool = False  # so that no column's own numbers can overrule it
 
     def fault(self, line: object, problem: str) -> ValueError:
         return ValueError(f"{self.file}, {self.line_word} {line}: {problem}")
@@ -46,9 +49,8 @@ class Column:
     @cached_property
     def distinct(self) -> tuple[np.ndarray, list[str]]:
         """Which of the distinct cells each row holds, and their texts."""
-        codes, cells = pd.factorize(self.cells)
-        texts = [clean(cell) for cell in cells] + [""] * bool((codes < 0).any())
-        return codes % max(len(texts), 1), texts
+        codes, cells = pd.factorize(self.cells, use_na_sentinel=False)
+        return codes, [clean(cell) for cell in cells]
 
     @cached_property
     def sample(self) -> list[str]:
@@ -76,7 +78,7 @@ class Column:
 @dataclass
 class Sheet:
     columns: list[Column]
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
     is_flattened: bool = False  # each row was a picture or the like, so no column is a label
 
     @property
@@ -94,11 +96,9 @@ class Sheet:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def take(self, rows: Any) -> "Sheet":
+    def take(self, rows: Any, pick: Callable = getitem) -> "Sheet":
         lines = self.lines[rows]
-        if np.array_equal(lines, self.lines):
-            return self  # and save a copy of the table
-        columns = [Column(c.name, c.cells[rows], lines, c.source, c.heading) for c in self.columns]
+        columns = [replace(c, cells=pick(c.cells, rows), lines=lines) for c in self.columns]
         return replace(self, columns=columns)
 
     def named(self, name: str) -> list[int]:
@@ -152,5 +152,14 @@ def make_sheet(cells: list, lines: Any, header: list, source: Source, notes: lis
             copies[wish] += 1
             name = f"{wish}.{copies[wish]}"
         columns[name] = Column(name, values, lines, source, heading)
-    notes += [f"Numbered the repeats of the name {listing(map(repr, copies))}."] * bool(copies)
+    if copies:
+        notes.append(f"Numbered the repeats of the name {listing(map(repr, copies))}.")
     return Sheet(list(columns.values()), notes)
+
+
+def move_up(cells: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """`cells[kept]`, written over the cells: a copy of a large table is as slow as reading it."""
+    cells.setflags(write=True)
+    count = np.count_nonzero(kept)
+    cells[:count] = cells[kept]
+    return cells[:count]

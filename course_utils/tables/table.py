@@ -16,7 +16,7 @@ from course_utils.tables.label_file import label_file_meant, read_label_file
 from course_utils.tables.recipes.new_rows import match_columns
 from course_utils.tables.recipes.recipe import Recipe
 from course_utils.tables.recipes.values import category_key, category_name
-from course_utils.tables.sheet import Column, Doubt, Sheet
+from course_utils.tables.sheet import Column, Doubt, Sheet, move_up
 from course_utils.wording import counted, listing, readable
 
 
@@ -58,7 +58,7 @@ class Table:
         """Another file as a Table with these columns and class numbers.
 
         `labels` is its label file, if it has one. `form` may hold `load_table`'s sheet, transpose,
-        header, footer, sep and encoding.
+        header, footer, sep, encoding and decimal.
         """
         form.setdefault("transpose", self.recipe.transpose)
         sheet = self.recipe.open(path, Form(**form))
@@ -72,9 +72,7 @@ class Table:
                 raise ValueError(f"labels is {labels!r}. Give a label file like the training one.")
         if not any(column.sample for column in found):
             return make_table(self.recipe, sheet, None)
-        targets, present = self.recipe.apply_to_labels(found)
-        sheet.notes += note_unlabelled(found[0], present)
-        return make_table(self.recipe, sheet.take(present), targets[present])
+        return make_table(self.recipe, *labelled_rows(self.recipe, sheet, found))
 
     def _summary(self) -> list[str]:
         if self.labels is None:
@@ -94,8 +92,9 @@ class Table:
         if self.times is not None:
             ends = (clean(time).removesuffix(" 00:00:00") for time in pd.Index(self.times[[0, -1]]))
             lines.append(f"times: {' to '.join(ends)}")
-        unused = [rule.column for rule in self.recipe.columns if rule.kind == "left out"]
-        return lines + [f"left out: {listing(unused)}"] * bool(unused)
+        if unused := [rule.column for rule in self.recipe.columns if rule.kind == "left out"]:
+            lines.append(f"left out: {listing(unused)}")
+        return lines
 
     def _routine(self) -> list[str]:
         return [note for note in self.notes if note not in self.warnings]
@@ -133,18 +132,12 @@ def make_table(recipe: Recipe, sheet: Sheet, labels: np.ndarray | None) -> Table
             names = [spelt.setdefault(category_key(t), t) for t in map(category_name, texts)]
             whole = column.cells.dtype.kind in "iu"
             groups = column.cells if whole else np.array(names)[codes]
-            notes += [f"The rows with no {rule.column!r} are one group."] * ("" in texts)
+            if "" in texts:
+                notes.append(f"The rows with no {rule.column!r} are one group.")
     if times is not None:
         order = np.argsort(times, kind="stable")
         features, times = features[order], times[order]
         labels, groups = (None if array is None else array[order] for array in (labels, groups))
-    gaps = np.isnan(features).sum(axis=0, dtype=np.int32)
-    if gaps.any():
-        names = [rule.column for rule in recipe.features for _ in rule.names]
-        counts = {name: int(count) for name, count in zip(names, gaps, strict=True) if count}
-        where = listing((f"{name} ({count:,})" for name, count in counts.items()), most=6)
-        total = counted(sum(counts.values()), "missing value")
-        notes.append(f"Kept {total} as NaN, for prepare or standardize to fill: {where}.")
     warned = [str(note) for note in notes if isinstance(note, Doubt)]
     names, classes = recipe.feature_names, recipe.class_names
     return Table(
@@ -152,12 +145,15 @@ def make_table(recipe: Recipe, sheet: Sheet, labels: np.ndarray | None) -> Table
     )
 
 
-def note_unlabelled(column: Column, present: np.ndarray) -> list[str]:
+def labelled_rows(recipe: Recipe, sheet: Sheet, columns: list[Column]) -> tuple[Sheet, np.ndarray]:
+    """The rows that have a label in these columns, and their labels. It uses up the sheet."""
+    labels, present = recipe.apply_to_labels(columns)
     if present.all():
-        return []
+        return sheet, labels
     if not present.any():
-        raise column.fault(0, "every label is missing. Choose their column with labels=.")
-    where = f"{column.source.line_word} {listing(column.lines[~present], most=5)}"
+        raise columns[0].fault(0, "every label is missing. Choose their column with labels=.")
+    where = f"{sheet.source.line_word} {listing(sheet.lines[~present], most=5)}"
     note = f"Left out {counted((~present).sum(), 'row')} with no label ({where})."
     doubt = Doubt(f"{note} If a blank or NA is a class, give it a name in the file.")
-    return [note if present.mean() > 0.8 else doubt]
+    sheet.notes.append(note if present.mean() > 0.8 else doubt)
+    return sheet.take(present, move_up), labels[present]

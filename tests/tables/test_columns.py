@@ -136,6 +136,18 @@ def test_labels(load, labels, task, names, values):
     assert table.labels.dtype == (np.int64 if names else np.float32)
 
 
+@pytest.mark.parametrize("labels", [["cat"] * 4, [f"w{n}x" for n in range(12)]])
+def test_labels_with_nothing_to_learn(load, labels):
+    (warning,) = load(labelled(labels)).warnings
+    assert "nothing to learn" in warning
+
+
+@pytest.mark.parametrize("form", ["${}", "{}00%"])
+def test_a_few_prices_or_shares_that_repeat_are_amounts(load, form):
+    table = load(labelled([form.format(n) for n in [5, 9] * 4]))
+    assert (table.class_names, table.labels.tolist()) == (None, [5, 9] * 4)
+
+
 @pytest.mark.parametrize("first", ["cat", "1", "1.5"])
 def test_rows_with_no_label_are_left_out(load, first):
     table = load(labelled([first, "", first, "?", "NA", first]))

@@ -53,6 +53,17 @@ def test_day_and_month_are_not_guessed_in_silence(load, save):
     assert table.read(save(text)).labels.tolist() == [2.5, 1.5]
 
 
+@pytest.mark.parametrize("dates", [("01/02/2024", "01/03/2024"), ("02/01/2024", "03/01/2024")])
+def test_monthly_dates_keep_their_day(load, dates):
+    table = load(f"date,v\n{dates[0]},1.5\n{dates[1]},2.5\n", time=0)
+    assert "times: 2024-02-01 to 2024-03-01" in repr(table) and "dayfirst=" in table.warnings[0]
+
+
+def test_dates_in_both_orders(load):
+    with pytest.raises(ValueError, match="line 3.*'01/14/2024' is not a date like the others"):
+        load("date,v\n13/01/2024,1.5\n01/14/2024,2.5\n", time=0)
+
+
 def test_a_running_number_beside_a_time_is_left_out(load):
     rows = "".join(f"{n},2024-01-1{n},{n * n}.5\n" for n in range(6))
     assert load("n,day,v\n" + rows, time="day").features.shape == (6, 0)

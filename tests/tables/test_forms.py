@@ -111,6 +111,8 @@ WITH_HEADER = {
     "separator after rows only": HEADER + each_line(ROWS, lambda line: line + ","),
     "separator after header only": HEADER.replace("\n", ",\n") + ROWS,
     "R row names": HEADER + "".join(f'"bird{n}",{x}\n' for n, x in enumerate(ROWS.split())),
+    "R write.table": spaced(HEADER, " ")
+    + "".join(f'"{n}" {x}\n' for n, x in enumerate(spaced(ROWS, " ").splitlines(), 1)),
     "pandas index": "," + HEADER + "".join(f"{n * n},{x}\n" for n, x in enumerate(ROWS.split())),
 }
 
@@ -192,10 +194,24 @@ def test_a_first_row_in_rising_order_is_still_data(load, rows):
     assert_array_equal(table.features, np.array(rows)[:, :-1])
 
 
+def test_a_first_row_far_above_the_others_is_still_data(load):
+    table = load("body,brain,sleep\n6654,5712,330\n1.5,6.5,8\n3.5,4.5,12\n0.5,5.5,9\n")
+    assert (table.feature_names, table.features[0, 0]) == (["body", "brain"], 6654)
+
+
+def test_years_as_names_under_a_row_of_group_names(load):
+    table = load("shop,year,year,year\nname,2019,2020,2021\n" + "a,1.5,6.5,8.5\nb,3.5,4.5,1\n" * 2)
+    assert (table.feature_names[-1], len(table.labels)) == ("2020", 4)
+
+
 @pytest.mark.parametrize("header", ["", "cap,smell,edible\n"])
 def test_a_table_of_words_alone(load, header):
     table = load(header + "flat,none,yes\nbell,sweet,no\n" * 3)
     assert table.features.tolist() == [[0, 1, 1, 0], [1, 0, 0, 1]] * 3
+
+
+def test_a_table_of_signs_alone(load):
+    assert len(load("-,-,-\n+,-,+\n-,+,+\n+,+,-\n").labels) == 4
 
 
 @pytest.mark.parametrize("header", ["0,1,2,3", "400,410,420,kind"])

@@ -42,6 +42,14 @@ def test_classes(save, content, names):
     assert (table.labels.tolist(), table.class_names) == (CLASSES, names)
 
 
+@pytest.mark.parametrize("row", [",1,3,,1,3", ",cat,dog,,cat,dog", "1,3,,1,3,"])
+def test_a_row_of_labels_with_a_gap_at_one_end(save, row):
+    table = load_table(save(FEATURES), labels=save(row, "y.csv"))
+    kept = [at for at, label in enumerate(row.split(",")) if label]
+    assert table.labels.tolist() == [0, 1, 0, 1]
+    assert table.features.tolist() == np.loadtxt(FEATURES.split(), delimiter=",")[kept].tolist()
+
+
 def test_a_rare_class_on_the_first_line_is_not_a_header(save):
     table = load_table(save(FEATURES), labels=save("ant\ncat\ncat\ndog\ncat\ncat\n", "y.txt"))
     assert table.labels.tolist() == [0, 1, 1, 2, 1, 1]
@@ -109,6 +117,37 @@ def test_both_files_with_the_headers_that_pandas_makes_up(save):
 def test_one_broken_one_hot_row(save):
     with pytest.raises(ValueError, match="y.csv, line 12: a one-hot row"):
         load_table(save(FEATURES * 2), labels=save("1,0\n" * 11 + "1,1\n", "y.csv"))
+
+
+def test_ids_under_other_names_are_paired_and_left_out(save):
+    features = save("number,x\n70,0.5\n9,1.5\n41,2.5\n")
+    table = load_table(features, labels=save("case,y\n41,a\n70,a\n9,b\n", "y.csv"))
+    assert (table.feature_names, table.labels.tolist()) == (["x"], [0, 1, 0])
+
+
+@pytest.mark.parametrize("name", ["y", None])
+@pytest.mark.parametrize("classes", [(0, 1), ("cat", "dog")])
+@pytest.mark.parametrize("column", [[0.5, 1.5] * 3, ["p", "q"] * 3])
+@pytest.mark.parametrize("indexed", [(True, True), (True, False), (False, True)])
+def test_a_split_that_pandas_saved_with_its_shuffled_index(save, name, classes, column, indexed):
+    index = [41, 7, 130, 2, 88, 19]
+    features = pd.DataFrame({"x": column}, index).to_csv(index=indexed[0])
+    labels = pd.Series(np.take(classes, CLASSES), index, name=name).to_csv(index=indexed[1])
+    if name is None and not indexed[1]:
+        labels = labels.removeprefix("0\n")  # alone, it could be a label
+    table = load_table(save(features), labels=save(labels, "y.csv"))
+    assert table.labels.tolist() == CLASSES
+    assert table.feature_names in (["x"], ["x=p", "x=q"])
+
+
+def test_a_shuffled_index_in_only_one_file(save):
+    order = np.random.default_rng(0).permutation(6)
+    features = pd.DataFrame({"x": np.arange(6) ** 2 + 0.5}, order)
+    labels = pd.Series(CLASSES, name="y")
+    table = load_table(save(features.to_csv()), labels=save(labels[order].to_csv(), "y.csv"))
+    assert table.labels.tolist() == labels[order].tolist()
+    with pytest.raises(ValueError, match="do not pair one to one"):
+        load_table(save(features.to_csv()), labels=save(labels.to_csv(), "y.csv"))
 
 
 def test_ids_in_both_files_pair_the_rows(save):

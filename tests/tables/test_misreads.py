@@ -1,5 +1,6 @@
 """Sheets that are easy to misread in silence: a file of each kind, and then its relatives."""
 
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +55,36 @@ def test_summary_rows_under_any_name(load, summary):
     assert load(f"{SHOPS}{summary}\n").labels.tolist() == load(SHOPS).labels.tolist()
 
 
+@pytest.mark.parametrize(
+    "summary",
+    ["Alle,0,1,184,2", "Moyenne,0,0.12,23,0.25", ",0,0.12,23,0.25", "a,0,0.12,23,0.25"],
+)
+def test_summaries_of_a_few_rows_with_constant_and_rare_columns(load, summary):
+    ages = [19, 33, 20, 21, 18, 21, 22, 30]
+    rows = (f"{'ab'[n % 2]},0,{int(n == 3)},{age},{int(n > 5)}\n" for n, age in enumerate(ages))
+    table = load(f"group,low,rare,age,y\n{''.join(rows)}{summary}\n")
+    assert (len(table.labels), table.class_names) == (8, ["0", "1"])
+    assert "footer=0" in the_warning(table)
+
+
+def test_a_word_below_numbers_makes_one_mean_enough(load):
+    rows = "".join(f"{n * n % 17}.5,{n * 7 % 10}\n" for n in range(20))
+    assert len(load(f"x,y\n{rows}Moyenne,4.50\n").labels) == 20
+    assert len(load(f"x,y\n{rows},4.50\n").labels) == 21
+
+
+@pytest.mark.parametrize("factors", [3, 7])
+def test_the_centre_of_a_designed_experiment_is_data(load, factors):
+    runs = [*itertools.product([1, 9], repeat=factors), [5] * factors]
+    rows = (f"{','.join(map(str, run))},{sum(level**2 for level in run)}\n" for run in runs)
+    assert len(load("".join(rows)).labels) == 2**factors + 1
+
+
+def test_a_category_that_is_called_like_a_summary(load):
+    table = load("grade,x,y\n" + "good,1.5,a\naverage,2.5,b\n" * 4)
+    assert (len(table.labels), table.warnings) == (8, [])
+
+
 @pytest.mark.parametrize("last", ["Total Foods,12,150", "s20,15,146", "s20,90,900", "Max,12,150"])
 def test_a_last_row_that_only_resembles_a_summary(load, last):
     table = load(f"{SHOPS}{last}\n")
@@ -85,6 +116,10 @@ def test_yes_or_blank():
 @pytest.mark.parametrize("tick", ["x", "✓", "TRUE", "1", "ja"])
 def test_any_tick(load, tick):
     assert load(column_of(["", tick, "", tick.upper()])).features[:, 0].tolist() == [0, 1, 0, 1]
+
+
+def test_na_beside_ones_is_not_a_no(load):
+    assert_array_equal(load(column_of(["1", "NA"] * 3)).features[:2, 0], [1, np.nan])
 
 
 def test_ticked_labels():
@@ -121,7 +156,14 @@ def test_any_unit_in_features_and_labels(load, form, times):
 
 
 @pytest.mark.parametrize(
-    "cells", [["1st", "2nd", "3rd"], ["4K", "8K", "HD"], ["2 Elm St", "4 High St"], ["3/4", "2/3"]]
+    "cells",
+    [
+        ["1st", "2nd", "3rd"],
+        ["4K", "8K", "HD"],
+        ["2 Elm St", "4 High St"],
+        ["3/4", "2/3"],
+        ["1B", "2B"],
+    ],
 )
 def test_words_that_start_with_digits_are_categories(load, cells):
     assert load(column_of(cells * 4)).feature_names[:-1] == [f"c={cell}" for cell in sorted(cells)]
@@ -188,11 +230,25 @@ def test_a_label_file_with_other_names_more_rows_and_fewer(save):
     features = save("sample,x\nc,0.5\na,1.5\nb,2.5\ne,3.5\n")
     table = load_table(features, labels=save("sample,y\na,p\nb,q\nc,q\nd,p\nf,p\n", "y.csv"))
     assert (table.features.tolist(), table.labels.tolist()) == ([[0.5], [1.5], [2.5]], [1, 0, 1])
+    assert "1 row with no label (line 5)" in the_warning(table)
 
 
 def test_timestamps():
     assert "time='when'" in the_warning(load_table(FILES / "timestamps.csv"))
     assert len(set(load_table(FILES / "timestamps.csv", time="when").times)) == 40
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"{1e6 + n * 1e-7:.7f}" for n in range(20)],  # a large number that has converged
+        [123_456 + 7 * n * n for n in range(20)],
+        [-1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, -1],
+        [20, 35, 50, 65, 80, 99, 99],
+    ],
+)
+def test_healthy_numbers_have_no_warning(load, cells):
+    assert load(column_of(cells)).warnings == []
 
 
 def test_a_far_coloured_cell():

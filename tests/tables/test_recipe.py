@@ -21,6 +21,8 @@ KINDS = {
     "price": ["$1250.5", "$3k", "$-", "($4)"],
     "flag": ["TRUE", "false", ""],
     "tick": ["x", "X", ""],
+    "one": ["1", ""],
+    "always": ["1", "NA"],
     "rot": ["None", "Mild", "mild ", "?"],
     "region": ["NA", "EU", "APAC"],
 }
@@ -106,6 +108,39 @@ def test_a_value_far_outside_the_files(trees, save):
     assert "far outside" in trees.read(save("height,rot,share\n20,None,45\n")).warnings[0]
 
 
+def test_a_value_far_below_the_files(load):
+    with pytest.warns(UserWarning, match="'mass' is 3.5, far outside.*3000 to 5000"):
+        load("mass,y\n3000,p\n5000,q\n").encode([3.5])
+
+
+def test_units_that_plain_numbers_may_be_in(load):
+    table = load("share,price,y\n0.25,40,p\n0.75,50,q\n")
+    assert table.encode(["50%", "$45"]).tolist() == [[0.5, 45]]
+    with pytest.raises(ValueError, match="'45%' is in %"):
+        table.encode([0.5, "45%"])
+
+
+def test_a_new_row_that_is_neither_yes_nor_no(load):
+    with pytest.raises(ValueError, match="'maybe' is not true or false"):
+        load("ringed,y\ntrue,p\nfalse,q\n").encode(["maybe"])
+
+
+@pytest.mark.parametrize("text", ["bell,none\nflat,sweet\n", "bell,none,no\nflat,sweet,yes\n"])
+def test_a_second_file_of_words_without_a_header(load, save, text):
+    table = load("flat,none,yes\nbell,sweet,no\n" * 3)
+    assert table.read(save(text)).features.tolist() == [[1, 0, 1, 0], [0, 1, 0, 1]]
+
+
+def test_new_rows_of_words_whose_labels_were_amounts(load, save):
+    table = load("flat,none,1.5\nbell,sweet,2.5\n" * 3)
+    assert table.encode(save("bell,none\nflat,sweet\n")).tolist() == [[1, 0, 1, 0], [0, 1, 0, 1]]
+
+
+def test_a_header_that_the_training_file_lacked(load, save):
+    table = load("1.5,2.5,p\n3.5,4.5,q\n")
+    assert table.encode(save("width,height\n2,3\n")).tolist() == [[2, 3]]
+
+
 def test_units_of_new_rows(load):
     table = load("mass,length_cm,y\n3.5 kg,40,p\n4 kg,50,q\n")
     assert table.encode([["3.75kg", "45 cm"], [4, 50]]).tolist() == [[3.75, 45], [4, 50]]
@@ -137,6 +172,16 @@ def test_a_number_is_never_parsed_as_text(load, wrap):
 def test_a_damaged_recipe(trees, damage):
     with pytest.raises((ValueError, TypeError)):
         Recipe.from_dict(trees.recipe.to_dict() | damage)
+
+
+@pytest.mark.parametrize("rows", [40, 4501])
+def test_blank_and_unlabelled_rows_leave_the_others_together(load, save, rows):
+    lines = (f"{n / 2},{'ab'[n % 2]},{n * 3 if n % 7 else ''}\n" for n in range(rows))
+    text = "x,kind,y\n" + "".join(line + "\n" * (n % 11 == 5) for n, line in enumerate(lines))
+    table, kept = load(text), np.array([n for n in range(rows) if n % 7])
+    for each in (table, table.read(save(text))):
+        assert_array_equal(each.features, np.c_[kept / 2, 1 - kept % 2, kept % 2])
+        assert_array_equal(each.labels, kept * 3)
 
 
 def test_a_long_table_keeps_each_row_together(load):

@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import chardet
@@ -45,6 +46,12 @@ def test_a_faulty_line_is_named_wherever_it_is(load, header, before, after, line
 def test_a_long_line_does_not_hide_a_short_one(load):
     with pytest.raises(ValueError, match="line 802: it has 3 values"):
         load(HEADER + GOOD * 400 + "1.5,2.5,3.5\n" + GOOD + "1,2,3,4,cat\n")
+
+
+def test_a_very_long_line_is_named_and_not_taken_for_a_large_table(load, monkeypatch):
+    monkeypatch.setitem(grid.LIMITS, "cells", 10_000)
+    with pytest.raises(ValueError, match="line 803: it has 400 values"):
+        load(HEADER + GOOD * 400 + "\n" + ",".join("1" * 400) + "\n" + GOOD)
 
 
 def test_a_quoted_separator_does_not_hide_a_short_line(load):
@@ -104,6 +111,35 @@ def test_a_stray_word_in_a_workbook(tmp_path):
     frame.to_excel(tmp_path / "t.xlsx", index=False)
     with pytest.raises(ValueError, match="t.xlsx, row 4, column 'a': 'oops'"):
         load_table(tmp_path / "t.xlsx")
+
+
+def test_a_note_beside_a_workbooks_table(tmp_path):
+    rows = [["a", "y", None], *([n + 0.5, n % 2, None] for n in range(8)), [1.5, 0, "check this"]]
+    pd.DataFrame(rows).to_excel(tmp_path / "t.xlsx", index=False, header=False)
+    with pytest.raises(ValueError, match="t.xlsx, row 10: 'check this' is outside"):
+        load_table(tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize("damage", [(b"</sheetData>", b""), (b't="n"><v>7<', b't="s"><v>7<')])
+def test_a_workbook_that_is_damaged_inside(tmp_path, damage):
+    pd.DataFrame({"a": [7, 2], "y": [0, 1]}).to_excel(tmp_path / "good.xlsx", index=False)
+    with (
+        zipfile.ZipFile(tmp_path / "good.xlsx") as good,
+        zipfile.ZipFile(tmp_path / "t.xlsx", "w") as damaged,
+    ):
+        for name in good.namelist():
+            damaged.writestr(name, good.read(name).replace(*damage))
+    with pytest.raises(ValueError, match="t.xlsx is a zip archive or a damaged workbook"):
+        load_table(tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("a.json", "does not read"), ("a.csv.gz", "Unpack it"), ("a.npz", "several arrays")],
+)
+def test_other_kinds_of_file(save, name, message):
+    with pytest.raises(ValueError, match=message):
+        load_table(save(GOOD, name))
 
 
 def test_what_is_not_a_file(save, tmp_path):

@@ -56,8 +56,13 @@ def find_separator(file: str, head: list[str], form: Form, notes: list[str]) -> 
     note = f"Read {file} as values separated by {MARKS.get(separator, 'spaces')}"
     # Commas also stand in numbers and names, so they are a rival only if the sniffer saw a tie.
     rivals = [mark for mark in even if mark != separator != " " and (mark != "," or not sniffed)]
-    doubt = (Doubt(f"{note}, but {MARKS[m]} fit too. For those, pass sep={m!r}.") for m in rivals)
-    notes.append(next(doubt, f"{note}{form.overruled_by('sep')}."))
+    if rivals:
+        fix = f"{MARKS[rivals[0]]} fit too. For those, pass sep={rivals[0]!r}"
+    elif separator == "," and "," not in lines[0] and _could_be_decimal_commas(lines):
+        fix = "it may be one column with decimal commas. For that, pass sep=';'"
+    else:
+        fix = ""
+    notes.append(Doubt(f"{note}, but {fix}.") if fix else f"{note}{form.overruled_by('sep')}.")
     return separator
 
 
@@ -67,7 +72,7 @@ def _is_lined_up(lines: list[str], separator: str) -> bool:
     widths = [len(line.split()) for line in lower]
     if sum(separator in line for line in lower) <= len(lower) / 2:
         return sum(width > 1 for width in widths) > len(lower) / 2
-    if separator == "," and not all(is_number(c) for c in " ".join(lower).split() if "," in c):
+    if separator == "," and not all(is_number(c) for c in " ".join(lines).split() if "," in c):
         return False
     if separator not in "\t," or max(map(widths.count, widths)) < 0.8 * len(widths):
         return False
@@ -87,7 +92,11 @@ def _is_one_column(lines: list[str], separator: str, form: Form) -> bool:
         return False
     if separator == " ":
         return sum(not all(map(is_number, x.split())) for x in lines[1:]) > len(lines) / 4
-    has_decimal_commas = form.labels_for.decimal == "," != form.labels_for.separator
-    numbers = all(is_number(line.strip()) for line in lines if "," in line)
-    is_one_hot = set(lines) <= {"0,1", "1,0"}
-    return separator == "," and has_decimal_commas and numbers and not is_one_hot
+    is_expected = form.labels_for.source.decimal == "," != form.labels_for.source.separator
+    is_shown = "," not in lines[0] and not is_number(lines[0])  # one name over them
+    return separator == "," and (is_expected or is_shown) and _could_be_decimal_commas(lines)
+
+
+def _could_be_decimal_commas(lines: list[str]) -> bool:
+    is_one_hot = set(lines[1:]) <= {"0,1", "1,0"}
+    return not is_one_hot and all(is_number(line.strip()) for line in lines if "," in line)

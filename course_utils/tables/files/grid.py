@@ -1,15 +1,14 @@
 """A file's cells, before anything is known about the table among them, and how many may be."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import dropwhile, islice, zip_longest
+from itertools import dropwhile, zip_longest
 from typing import Any
 
 import numpy as np
 
 from course_utils.tables.cells import clean
-from course_utils.tables.sheet import Source
+from course_utils.tables.sheet import Sheet, Source
 
 HEAD_ROWS = 300
 LIMITS = {
@@ -32,7 +31,7 @@ def refuse_past_limit(file: str, count: int, what: str) -> None:
 
 @dataclass
 class Form:
-    """What is known of a file beforehand. The first six are `load_table`'s arguments."""
+    """What is known of a file beforehand. The first seven are `load_table`'s arguments."""
 
     sheet: Any = None
     transpose: bool = False
@@ -40,10 +39,15 @@ class Form:
     footer: int | None = None
     sep: str | None = None
     encoding: str | None = None
+    decimal: str | None = None
     as_text: list[Any] = field(default_factory=list)  # columns in which 1.1 is not 1.10
-    labels_for: Source | None = None  # the features' file, if this is their label file
+    labels_for: Sheet | None = None  # the features, if this is their label file
     is_more: bool = False  # it holds more rows for a recipe,
     names: frozenset[str] = frozenset()  # which expects columns with these name_keys
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise ValueError(f"decimal is {self.decimal!r}. Give '.' or ',', or leave it out.")
 
     def overruled_by(self, argument: str, value: str = "") -> str:
         """The end of a note about a guess. The arguments do not reach a label file."""
@@ -59,33 +63,23 @@ class Grid:
     notes: list[str]
     short: tuple[int, ValueError] | None = None  # the first line with too few cells
 
-    def head(self) -> dict[int, list[Any]]:
-        head = dict(islice(self.rows.items(), HEAD_ROWS))
-        width = max(map(len, head.values()))
-        return {line: row + [""] * (width - len(row)) for line, row in head.items()}
-
-    def all_rows(self) -> Iterable[list[Any]]:
-        return self.rows.values()
-
     def body(self, first: int, width: int, plain: set[int]) -> tuple[Any, list]:
         """The lines from `first` on, and their columns. The `plain` ones may come as numbers."""
         rows = {line: row for line, row in self.rows.items() if line >= first}
-        refuse_past_limit(self.source.file, width * len(rows), "filled or formatted cells")
-        cells = np.full((width, len(rows)), "", object)
-        for place, (line, row) in enumerate(rows.items()):
+        for line, row in rows.items():
             if extra := [text for cell in row[width:] if (text := clean(cell))]:
                 problem = f"{extra[0]!r} is outside the table's {width} columns"
                 raise self.source.fault(line, f"{problem}. Delete it, or give its column a name.")
-            cells[: len(row), place] = row[:width]
-        columns = list(cells)
+        columns = list(np.array([row[:width] for row in rows.values()], object).T)
         for at in plain if self.source.decimal != "," else ():
             with suppress(ValueError):
-                columns[at] = np.where(cells[at] == "", np.nan, cells[at]).astype(float)
+                columns[at] = np.where(columns[at] == "", np.nan, columns[at]).astype(float)
         return list(rows), columns
 
     def transposed(self) -> "Grid":
+        """Without the titles above the table, which are less than half as wide."""
         half = max(len(row) - row.count("") for row in self.rows.values()) / 2
-        rows = dropwhile(lambda row: len(row) - row.count("") <= half, self.all_rows())  # titles
+        rows = dropwhile(lambda row: len(row) - row.count("") <= half, self.rows.values())
         columns = enumerate(zip_longest(*rows, fillvalue=""), 1)
         turned = {number: list(cells) for number, cells in columns if any(map(clean, cells))}
         notes = [*self.notes, "Read each column of the file as a row."]

@@ -32,7 +32,9 @@ def open_file(given: str | os.PathLike, form: Form) -> Grid | Sheet:
     with path.open("rb") as file:
         start = file.read(200)
     is_workbook = start.startswith(b"PK\x03\x04")
-    refuse_past_limit(path.name, path.stat().st_size, "bytes" + " of workbook" * is_workbook)
+    refuse_past_limit(
+        path.name, path.stat().st_size, "bytes of workbook" if is_workbook else "bytes"
+    )
     for suffixes, message in _BY_SUFFIX.items():
         if path.suffix.lower() in suffixes.split():
             raise ValueError(f"{path.name} {message}")

@@ -4,8 +4,7 @@ import csv
 import re
 import sys
 import warnings
-from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ import pandas as pd
 from course_utils.tables.cells import MISSING_NUMBER, clean
 from course_utils.tables.files.dialect import find_encoding, find_separator
 from course_utils.tables.files.grid import HEAD_ROWS, Form, Grid, refuse_past_limit
-from course_utils.tables.sheet import Source
+from course_utils.tables.sheet import Source, move_up
 from course_utils.wording import counted
 
 EVERY_LINE = range(sys.maxsize)
@@ -36,51 +35,51 @@ class TextFile(Grid):
         # A row of NA is still a row to predict, so there it must not look like a blank one.
         self.gaps = {""} if form.is_more else MISSING_NUMBER
         self.is_padded = any(f"{separator} " in line for line in first)
+        self.length = path.stat().st_size * len(first) // max(len("".join(first)), 1)  # roughly
         rows = dict(islice(self._split(), len(first)))
+        if form.transpose:
+            cells = self.length * max(map(len, rows.values()), default=0)
+            refuse_past_limit(path.name, cells, "filled or formatted cells")
+            rows = dict(self._split())
         self.starts = list(rows)  # a row may take several lines
         self.rows = {line: cells for line, cells in rows.items() if any(map(clean, cells))}
-        cells_a_byte = sum(map(len, self.rows.values())) / max(len("".join(first)), 1)
-        refuse_past_limit(path.name, int(path.stat().st_size * cells_a_byte), "cells")
-
-    def head(self) -> dict[int, list[Any]]:
-        return self.rows
-
-    def all_rows(self) -> Iterable[list[Any]]:
-        return (cells for _, cells in self._split() if any(map(clean, cells)))
 
     def body(self, first: int, width: int, plain: set[int]) -> tuple[Any, list]:
         widest = max(width, *(len(row) for line, row in self.rows.items() if line >= first))
         plain = set() if self.source.decimal == self.source.separator else plain
         cells = self._parse(first, widest, plain)
         if not cells:  # a line far down is faulty, or only ends in more separators
-            self._check(EVERY_LINE[first:], width, plain)
-            widths = [len(row) for _, row in self._split()]
-            refuse_past_limit(self.path.name, max(widths) * len(widths), "cells")
-            cells = self._parse(first, max(widths), plain)
+            self._check(EVERY_LINE[first:], width)
+            cells = self._parse(first, max(len(row) for _, row in self._split()), plain)
         if not cells:
-            problem = 'quotes (") inside its cells hide where the cells end. Remove them.'
-            raise self.short[1] if self.short else ValueError(f"{self.path.name}: {problem}")
+            raise ValueError(f'{self.path.name}: quotes (") hide where the cells end. Remove them.')
         ends = [_line_ends(column) for column in cells if column.dtype == object]
         spans = sum(ends, np.ones(len(cells[0]), int))  # how many lines each row takes
         lines = first + np.cumsum(spans) - spans
         # pandas pads a short line in silence, and lets a stray quote swallow the lines below it.
         last, *beyond = (pd.isna(column) | (column == "") for column in cells[width - 1 :])
-        doubtful = last | ~np.all(beyond, axis=0) | (spans > 1)
-        skipped = self._check(set(lines[doubtful].tolist()), width, plain) if doubtful.any() else {}
-        for what, count in Counter(skipped.values()).items():
-            self.notes.append(f"Skipped {counted(count, what)}.")
-        rows = np.isin(lines, list(skipped), invert=True) if skipped else slice(None)
-        return lines[rows], [column[rows] for column in cells[:width]]
+        doubtful = np.flatnonzero(last | ~np.all(beyond, axis=0) | (spans > 1))
+        blank = doubtful
+        for at, column in enumerate(cells):
+            gaps = self.gaps if at in plain else {""}
+            blank = blank[[clean(cell).casefold() in gaps for cell in column[blank]]]
+        comments = self._check(set(lines[doubtful].tolist()) - set(lines[blank].tolist()), width)
+        for count, what in [(len(blank), "blank row"), (len(comments), "comment line")]:
+            if count:
+                self.notes.append(f"Skipped {counted(count, what)}.")
+        kept = np.isin(lines, [*lines[blank], *comments], invert=True)
+        if kept.all():
+            return lines, cells[:width]
+        return lines[kept], [move_up(column, kept) for column in cells[:width]]
 
-    def _check(self, lines: Container[int], width: int, plain: set[int]) -> dict[int, str]:
-        """Those of these lines that are no rows, and what they are. A faulty one is an error."""
-        skipped = {}
-        for line, cells in self._split(lines):
-            filled = ((at, text) for at, text in enumerate(map(clean, cells)) if text)
-            if all(at in plain and text.casefold() in self.gaps for at, text in filled):
-                skipped[line] = "blank row"
-            elif len(cells) != width and cells[0].startswith(("#", "```")):
-                skipped[line] = "comment line"
+    def _check(self, lines: Container[int], width: int) -> list[int]:
+        """Those of these lines that are comments. One with too many cells is an error."""
+        comments = []
+        for line, cells in self._split(lines) if lines else ():
+            if not any(map(clean, cells)):
+                continue
+            if len(cells) != width and cells[0].startswith(("#", "```")):
+                comments.append(line)
             elif (is_long := any(map(clean, cells[width:]))) or len(cells) < width:
                 problem = f"it has {counted(len(cells), 'value')}, but the table has {width}"
                 fix = "Put text that holds the separator in quotes" if is_long else "Complete it"
@@ -89,11 +88,12 @@ class TextFile(Grid):
                 self.short = self.short or (line, self.source.fault(line, message))
                 if is_long:
                     raise self.short[1]
-        return skipped
+        return comments
 
     def _parse(self, first: int, width: int, plain: set[int]) -> list[np.ndarray]:
         """The columns, or none if pandas refuses. Cells that are not plain stay as written."""
         refuse_past_limit(self.path.name, width, "columns")
+        refuse_past_limit(self.path.name, width * self.length, "cells")
         seen = {"", "NA", *chain(*(row[:100] for row in self.rows.values()))}
         gaps = [cell for cell in seen if cell.casefold() in self.gaps]
         try:
@@ -151,7 +151,8 @@ class TextFile(Grid):
             ) from None
 
 
-def _line_ends(column: np.ndarray) -> np.ndarray:
-    """How many there are inside each cell."""
-    codes, cells = pd.factorize(column, use_na_sentinel=False)
-    return np.array([len(re.findall(r"\r\n?|\n", str(cell))) for cell in cells])[codes]
+def _line_ends(column: np.ndarray) -> Any:
+    """How many there are inside each cell, or 0 if none has any."""
+    texts = (cell for cell in set(column.tolist()) if isinstance(cell, str))
+    counts = {text: len(ends) for text in texts if (ends := re.findall(r"\r\n?|\n", text))}
+    return np.array([counts.get(cell, 0) for cell in column]) if counts else 0

@@ -2,7 +2,8 @@
 
 import warnings
 import zipfile
-from itertools import chain
+import zlib
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,17 @@ def read_workbook(path: Path, form: Form) -> Grid:
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-        except (zipfile.BadZipFile, KeyError, OSError):
+            title, note = _choose(path.name, book.worksheets, form)
+            rows = _rows(path.name, book[title])
+        except (zipfile.BadZipFile, zlib.error, LookupError, OSError, SyntaxError):
             raise ValueError(
                 f"{path.name} is a zip archive or a damaged workbook. Unpack it, or save the "
                 "table again as .xlsx or .csv."
             ) from None
-        title, note = _choose(path.name, book.worksheets, form)
-        return Grid(Source(path.name, "row"), _rows(path.name, book[title]), [note])
+    width = max(map(len, islice(rows.values(), HEAD_ROWS)), default=0)
+    refuse_past_limit(path.name, width * len(rows), "filled or formatted cells")
+    rows = {number: row + [""] * (width - len(row)) for number, row in rows.items()}
+    return Grid(Source(path.name, "row"), rows, [note])
 
 
 def _choose(file: str, pages: list, form: Form) -> tuple[str, str]:
@@ -39,23 +44,26 @@ def _choose(file: str, pages: list, form: Form) -> tuple[str, str]:
             f"{file} has no sheet {form.sheet!r}. Its sheets are {listing(map(repr, titles), 30)}."
         )
     visible = [page for page in pages if page.sheet_state == "visible"]
-    fit = {page.title: _fit(list(_rows(file, page, HEAD_ROWS).values()), form) for page in visible}
-    title = max(fit, key=lambda title: fit[title])
-    others = [other for other in titles if other != title]
-    note = f"Read the sheet {title!r} of {file}"
+    tops = {page.title: list(_rows(file, page, HEAD_ROWS).values()) for page in visible}
+    names = {t: len(form.names & set(map(name_key, chain(*rows[:20])))) for t, rows in tops.items()}
+    # The first sheet wins, unless it lacks the expected columns, or is a cover page.
+    fitting = [title for title in tops if names[title] == max(names.values())]
+    title = max(fitting, key=lambda title: _likeness_to_a_table(tops[title]))
+    note, others = f"Read the sheet {title!r} of {file}", [t for t in titles if t != title]
     if not others:
         return title, f"{note}."
     note += f", and not {listing(map(repr, others), 30)}. To read another, pass sheet="
-    rivals = [other for other in fit if other != title and fit[other][::3] == (fit[title][0], True)]
+    rivals = [other for other in fitting if other != title and len(_wide(tops[other])) > 1]
     return title, Doubt(f"{note}{rivals[0]!r}.") if rivals else f"{note}{others[0]!r}."
 
 
-def _fit(rows: list[list], form: Form) -> tuple[int, bool, int, bool]:
-    """The first sheet wins, unless it is empty or a cover page, or lacks the expected columns."""
-    expected = len(form.names & set(map(name_key, chain(*rows[:20]))))
-    wide = [row for row in rows if len(row) - row.count("") > 1]
-    numeric = sum(any(not isinstance(cell, str) for cell in row) for row in wide)
-    return expected, numeric > 3, min(len(rows), 6), len(wide) > 1
+def _likeness_to_a_table(rows: list[list]) -> tuple[bool, int, bool]:
+    with_numbers = sum(any(not isinstance(cell, str) for cell in row) for row in _wide(rows))
+    return with_numbers > 3, min(len(rows), 6), len(_wide(rows)) > 1
+
+
+def _wide(rows: list[list]) -> list[list]:
+    return [row for row in rows if len(row) - row.count("") > 1]
 
 
 def _rows(file: str, page: Any, last: int | None = None) -> dict[int, list]:

@@ -14,6 +14,7 @@ MOST_ROWS_SUMMED = 100_000
 _TOTAL = r"(grand |sub-?)?totals?|sum|summe|gesamt"
 _SUMMARY = re.compile(rf"({_TOTAL}|mean|average|avg|median|std|stdev)\b[.:]?", re.IGNORECASE)
 _MAYBE = re.compile(rf"{_SUMMARY.pattern}|\b(sd|var|min|max|count|n)(imum|iance)?\b", re.IGNORECASE)
+Pairs = list[tuple[float, np.ndarray]]  # each number of a row, with the data in its column
 
 
 def without_summaries(sheet: Sheet, form: Form) -> Sheet:
@@ -27,94 +28,103 @@ def without_summaries(sheet: Sheet, form: Form) -> Sheet:
         return sheet
     columns = sheet.columns[:12] + sheet.columns[12:][-12:]
     summed = [c for c in columns if 5 < rows <= MOST_ROWS_SUMMED and _is_mostly_numbers(c)]
-    numbers = np.array([_numbers(column) for column in summed]).reshape(len(summed), rows).T
-    end, unnamed = rows, False
-    for start in range(max(rows - MOST_SUMMARIES, 1), rows):
+    numbers = np.array([_numbers(column) for column in summed]).reshape(len(summed), rows)
+    for end in range(max(rows - MOST_SUMMARIES, 1), rows):
+        first = _pairs(numbers, end, end)
+        named = _is_named(columns, end, end, first)
+        chance = _chance(first)
+        if not named and (chance >= 1 or chance * _rarity_of_words(columns, end) > 1e-3):
+            continue
         # Every row from the first summary on must be one too, if only as a minimum or a count.
-        named = _is_named(columns, start, start, numbers)
-        if (named or _sums_up(numbers[:start], numbers[start])) and all(
-            _is_named(columns, row, start, numbers) or _describes(numbers[:start], numbers[row])
-            for row in range(start + 1, rows)
-        ):
-            end, unnamed = start, not named
+        others = ((row, _pairs(numbers, row, end)) for row in range(end + 1, rows))
+        if all(_describes(pairs) or _is_named(columns, row, end, pairs) for row, pairs in others):
+            note = f"Left out {word} {listing(sheet.lines[end:])}: a summary or remark below the "
+            note += f"data{form.overruled_by('footer', '0')}."
+            sheet.notes.append(
+                note if named else Doubt(f"{note} Its numbers sum up the rows above.")
+            )
+            sheet = sheet.take(slice(end))
             break
-    if end < rows:
-        note = f"Left out {word} {listing(sheet.lines[end:])}: a summary or remark below the data"
-        note += f"{form.overruled_by('footer', '0')}."
-        sheet.notes.append(Doubt(f"{note} Its numbers sum up the rows above.") if unnamed else note)
-    if len(inside := _totals_inside(columns, numbers[:end])):
+    if len(inside := _totals_inside(columns[0], numbers[:, : len(sheet)])):
         note = f"Kept {word} {listing(sheet.lines[inside])}, which may hold totals of other rows."
         sheet.notes.append(Doubt(f"{note} If so, delete them from the file."))
-    return sheet.take(slice(end))
+    return sheet
 
 
 def _is_mostly_numbers(column: Column) -> bool:
-    return column.is_parsed or sum(not is_word(clean(cell)) for cell in column.cells[:6]) > 4
+    return sum(not is_word(clean(cell)) for cell in column.cells[:6]) > 4
 
 
 def _numbers(column: Column) -> np.ndarray:
     if column.is_parsed:
-        return np.where(np.abs(column.cells.astype(float)) < 1e100, column.cells, np.nan)
+        return column.cells.astype(float).clip(-1e100, 1e100)
     codes, texts = column.distinct
     return np.array([any_number(text) for text in texts], float)[codes].clip(-1e100, 1e100)
 
 
-def _is_named(columns: list[Column], row: int, end: int, numbers: np.ndarray) -> bool:
+def _pairs(numbers: np.ndarray, row: int, end: int) -> Pairs:
+    pairs = ((column[row], column[:end][~np.isnan(column[:end])]) for column in numbers)
+    return [(number, data) for number, data in pairs if len(data) > 4 and not np.isnan(number)]
+
+
+def _is_named(columns: list[Column], row: int, end: int, pairs: Pairs) -> bool:
     """Whether the row is a remark, or says that it is a summary. 'Total Recall' must add up."""
     filled = [(column, text) for column in columns if (text := clean(column.cells[row]))]
-    column, text = next((pair for pair in filled if is_word(pair[1])), (None, ""))
-    if column is None:
-        return False
-    remark = len(filled) == 1 and column is columns[0] and " " in text
-    remark = remark and not is_number(text.split()[0])
-    named = remark or (_SUMMARY.fullmatch(text) and column is filled[0][0])
-    named = named or (_MAYBE.search(text) and _describes(numbers[:end], numbers[row]))
-    return bool(named) and not (column.cells[:end] == column.cells[row]).any()
+    column, text = next((pair for pair in filled if is_word(pair[1])), (columns[0], ""))
+    is_sentence = " " in text and not is_number(text.split()[0])
+    is_remark = is_sentence and len(filled) == 1 and column is columns[0]
+    is_summary = _SUMMARY.fullmatch(text) and column is filled[0][0]
+    is_named = is_remark or is_summary or (_MAYBE.search(text) and _describes(pairs))
+    return bool(is_named) and column.cells[row] not in column.cells[:end]
 
 
-def _sums_up(above: np.ndarray, row: np.ndarray) -> bool:
-    """Whether the row holds the columns' sums or means, more closely than chance allows."""
-    sums, chance, others = 0, 1.0, 0
-    for values, number in _pairs(above, row):
-        total, spread = values.sum(), values.std()
-        rounded = number > 2.5 * np.abs(values).max() and abs(number - total) <= 0.05 * number
-        exact = abs(number - total) <= 1e-9 * abs(total) and np.count_nonzero(values) > 2
-        if number and (rounded or exact):
-            sums += 1 + (rounded and len(values) >= 10)
-        elif spread and abs(number - values.mean()) <= _rounding(number):
-            # The centre of a designed experiment is a mean too, but it is a value like the others.
-            chance *= 1 if number in values else min(1, _rounding(number) / spread)
+def _chance(pairs: Pairs) -> float:
+    """Roughly how likely a row of data is to come this close to its columns' sums or means."""
+    sums, others, misses = 1.0, 1.0, 0
+    for number, data in pairs:
+        rounding, off = _rounding(number), abs(number - data.sum())
+        if abs(number) > 2.5 * np.abs(data).max() and off <= 0.05 * abs(number):
+            sums *= 0.0005 if len(data) >= 10 or off <= rounding else 0.02
+        elif min(off, abs(number - data.mean())) <= rounding:
+            share = np.mean(np.abs(data - number) <= rounding)
+            others *= min(1, max(10 * share, rounding / (data.std() + rounding)))
         else:
-            others += 1
-    return (sums >= 2 and sums >= 3 * others) or (not others and chance < 1e-3)
+            misses += 1
+    # The centre of a designed experiment is the mean of every column but its result's.
+    return sums * (1000.0**misses if misses else others)
 
 
-def _describes(above: np.ndarray, row: np.ndarray) -> bool:
+def _rarity_of_words(columns: list[Column], row: int) -> float:
+    """Small if the row has the first word among numbers, or a new one among words that repeat."""
+    for column in (c for c in columns if is_word(clean(c.cells[row]))):
+        codes, texts = column.distinct
+        uses = np.bincount(codes[:row], minlength=len(texts))
+        if not uses[codes[row]]:
+            return (1 + sum(is_word(texts[code]) for code in np.flatnonzero(uses == 1))) / row
+    return 1
+
+
+def _describes(pairs: Pairs) -> bool:
     """Whether each of the row's numbers is some statistic of its column."""
     fits = []
-    for v, number in _pairs(above, row):
+    for number, v in pairs:
         found = [v.sum(), v.mean(), v.std(), v.std(ddof=1), v.var(), v.var(ddof=1), len(v)]
         found += list(np.percentile(v, [0, 25, 50, 75, 100]))
         fits.append(np.isclose(found, number, rtol=0.01, atol=_rounding(number)).any())
     return bool(fits) and all(fits)
 
 
-def _pairs(above: np.ndarray, row: np.ndarray) -> list[tuple[np.ndarray, float]]:
-    pairs = ((v[~np.isnan(v)], n) for v, n in zip(above.T, row, strict=True) if not np.isnan(n))
-    return [(values, number) for values, number in pairs if len(values) > 4]
-
-
 def _rounding(number: float) -> float:
     return 0.51 * 10.0 ** -len(np.format_float_positional(number, 6, trim="-").partition(".")[2])
 
 
-def _totals_inside(columns: list[Column], numbers: np.ndarray) -> np.ndarray:
+def _totals_inside(names: Column, numbers: np.ndarray) -> np.ndarray:
     """The rows that are called a total, or that make up half of every column's sum."""
-    halves = np.isclose(2 * numbers, np.nansum(numbers, axis=0), rtol=1e-3) & (numbers != 0)
-    halves &= np.count_nonzero(numbers > 0, axis=0) > 5
-    found = halves.sum(axis=1) >= max(2, numbers.shape[1] / 2)
-    if not columns[0].is_parsed and len(numbers) <= MOST_ROWS_SUMMED:
-        codes, texts = columns[0].distinct
+    halves = np.isclose(2 * numbers.T, np.nansum(numbers, axis=1), 1e-3, 0) & (numbers.T != 0)
+    halves &= np.count_nonzero(numbers > 0, axis=1) > 5
+    found = halves.sum(axis=1) >= max(2, len(numbers) / 2)
+    if not names.is_parsed and len(found) <= MOST_ROWS_SUMMED:
+        codes, texts = names.distinct
         named = np.array([bool(re.fullmatch(_TOTAL, text, re.IGNORECASE)) for text in texts])
-        found |= named[codes[: len(numbers)]]
+        found |= named[codes[: len(found)]]
     return np.flatnonzero(found)

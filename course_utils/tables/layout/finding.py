@@ -1,8 +1,10 @@
 """From a file's cells to its table, without what people put above, beside and below it."""
 
 import os
+from collections import Counter
+from itertools import islice
 
-from course_utils.tables.cells import clean, name_key, proven_decimal, thousands_mark
+from course_utils.tables.cells import any_number, clean, decimal_mark, name_key, thousands_mark
 from course_utils.tables.files.grid import Form, Grid, refuse_past_limit
 from course_utils.tables.files.opening import open_file
 from course_utils.tables.layout.bottom import without_summaries
@@ -18,7 +20,12 @@ def find_table(path: str | os.PathLike, form: Form) -> Sheet:
     file, word = grid.source.file, grid.source.line_word
     if not grid.rows:
         raise ValueError(f"{file} is empty. Save or download it again.")
-    if form.transpose or (form.labels_for and len(grid.rows) == 1):
+    if form.labels_for and len(grid.rows) == 1:
+        (row,) = grid.rows.values()
+        if len(row) == len(form.labels_for) and "" in (row[0], row[-1]):  # or they would be lost
+            row[:] = ["?" if cell == "" else cell for cell in row]
+        grid = grid.transposed()
+    elif form.transpose:
         grid = grid.transposed()
     if len(grid.rows) == 1 and not form.is_more:
         refuse_past_limit(file, len(grid.rows[min(grid.rows)]), "values in its only line")
@@ -34,7 +41,8 @@ def find_table(path: str | os.PathLike, form: Form) -> Sheet:
         note += f". Skipped {word} {listing(head.lines[place] for place in skipped)}: {text!r}"
     grid.notes.append(f"{note}{form.overruled_by('header')}.")
     plain = _plain_columns(head, first, header, form.as_text)
-    grid.source.decimal = _decimal(grid, head, first, form)
+    grid.source.decimal = form.decimal or _decimal(grid, head, first, form)
+    grid.source.decimal_is_given = form.decimal is not None
     lines, cells = grid.body(head.lines[first], len(header) or head.width, plain)
     used = [at for at, c in enumerate(cells) if any(header[at : at + 1]) or any(map(clean, c))]
     table = slice(min(used, default=0), max(used, default=0) + 1)  # without empty edges
@@ -53,21 +61,28 @@ def _plain_columns(head: Head, first: int, header: list[str], as_text: list) -> 
     for at in head.units.keys() & range(width):
         texts = [row[at] for row in head.rows[first:] if at < len(row)]
         names = {str(at - start), str(at - width), *map(name_key, header[at : at + 1])}
-        if not (thousands_mark(texts) or (names & wanted and len(set(texts)) <= 100)):
+        may_be_classes = names & wanted and len(set(texts)) <= 100
+        may_be_ticks = set(map(any_number, set(texts))) <= {1, None}  # a blank is a no, NA is not
+        if not (may_be_classes or may_be_ticks or thousands_mark(texts)):
             plain.add(at)
     return plain
 
 
 def _decimal(grid: Grid, head: Head, first: int, form: Form) -> str:
     """The decimal mark that the file's numbers prove, if they do."""
-    rows = list(grid.head().values())[first:]
+    rows = [grid.rows[line] for line in head.lines[first:]]
     written = (row[at] for at in head.units for row in rows if at < len(row))
     # A workbook's real numbers say nothing about the marks in numbers that were typed as text.
-    decimal = proven_decimal(clean(cell) for cell in written if isinstance(cell, str))
-    if decimal in "?" and form.labels_for and grid.source.separator != ",":
-        return form.labels_for.decimal  # labels alone show little
-    if decimal == "?" and grid.source.separator == ";":
-        note = "Read numbers like 1.234 or 1,234 as decimals. If they are thousands, save the file"
-        grid.notes.append(Doubt(f"{note} without thousands separators."))
-    grid.notes += ["The numbers have decimal commas."] * (decimal == ",")
-    return decimal.strip("?")
+    marks = (decimal_mark(clean(cell)) for cell in written if isinstance(cell, str))
+    uses = Counter(islice(filter(None, marks), 2000))
+    if uses[","] > uses["."]:
+        grid.notes.append(f"The numbers have decimal commas{form.overruled_by('decimal')}.")
+        return ","
+    if uses["."]:
+        return "."
+    if form.labels_for and grid.source.separator != ",":
+        return form.labels_for.source.decimal  # labels alone show little
+    if uses["?"] and grid.source.separator == ";":
+        note = "Read numbers like 1.234 or 1,234 as decimals. If they are thousands, pass the other"
+        grid.notes.append(Doubt(f"{note} mark as the decimal mark: decimal=',' or decimal='.'."))
+    return ""

@@ -6,7 +6,7 @@ import numpy as np
 
 from course_utils.tables import cells
 from course_utils.tables.cells import any_number, clean, is_number, is_word, name_key, word_key
-from course_utils.tables.files.grid import Form, Grid
+from course_utils.tables.files.grid import HEAD_ROWS, Form, Grid
 
 Row = list[str]
 
@@ -19,17 +19,20 @@ class Head:
     """A file's first rows. The top ones are held against the columns as lower rows show them."""
 
     def __init__(self, grid: Grid) -> None:
-        self.source, head = grid.source, grid.head()
-        self.lines, rows, titles = list(head), list(head.values()), min(len(head) // 2, 100)
+        self.source, self.lines = grid.source, list(grid.rows)[:HEAD_ROWS]
+        rows, titles = [grid.rows[line] for line in self.lines], min(len(self.lines) // 2, 100)
         sizes = Counter(map(len, rows + rows[titles:]))
         self.length = max(sizes, key=lambda size: (sizes[size], size))  # of a usual row
         # A wide table is judged by the columns at its two sides.
-        judged = {*range(50), *range(self.length - 50, self.length + 1)}
-        self.rows = [[clean(c) if at in judged else str(c) for at, c in enumerate(r)] for r in rows]
+        left, right = slice(50), slice(max(50, self.length - 50), None)
+        self.rows = [list(map(str, row)) for row in rows]
+        for row, raw in zip(self.rows, rows, strict=True):
+            row[left], row[right] = map(clean, raw[left]), map(clean, raw[right])
         self.regular = [row for row in self.rows if len(row) == self.length]
         self.lower = [row for row in self.rows[titles:] if len(row) == self.length] or self.regular
         self.width = max(map(_filled_width, self.regular))  # without empty cells at the end
-        self.columns = {at: [r[at] for r in self.lower] for at in range(self.width) if at in judged}
+        judged = [*range(self.width)[left], *range(self.width)[right]]
+        self.columns = {at: [row[at] for row in self.lower] for at in judged}
         self.units = {}  # of the columns of numbers
         for at, column in self.columns.items():
             unit = cells.shared_unit(column)
@@ -75,7 +78,7 @@ class Head:
             is_header = self._is_pandas_header(place)
             if not is_header and self._is_title(place):
                 continue
-            if not is_header and self._is_data(place, after_header=top is not None):
+            if not is_header and self._is_data(place, top):
                 break
             if top is None or self._naming(row) >= self._naming(self.rows[top]):
                 top = place
@@ -106,8 +109,8 @@ class Head:
         apart = spaced or row[0].startswith(("#", "@")) or self.lines[place] + 1 not in self.lines
         return not fits and apart and sum(map(is_word, row)) > len(row) / 2
 
-    def _is_data(self, place: int, after_header: bool) -> bool:
-        row = self.rows[place]
+    def _is_data(self, place: int, top: int | None) -> bool:
+        row, after_header = self.rows[place], top is not None
         is_ragged = len(row) != self.length and _filled_width(row) != self.width
         if is_ragged and row[0] != "#" and sum(map(is_number, row)) > len(row) / 2:
             return True
@@ -116,6 +119,8 @@ class Head:
         numbers, words = self._over_numbers(row)
         if not numbers:
             return not words or (after_header and self._recurs(row))
+        if top is not None and len(set(self.rows[top])) == self.length and len(numbers) < 5:
+            return True  # every column has its name, and a few numbers run in order by chance
         plausible = after_header or len(numbers) >= words
         return self._recurs(row) or (plausible and not self._are_names(place, numbers, words))
 
@@ -125,10 +130,11 @@ class Head:
         return len(row) <= self.length + row.count("#"), len(names)
 
     def _is_pandas_header(self, place: int) -> bool:
-        """pandas writes no name over an index that starts 0, 1, and 0, 1, 2, 3 over an array."""
+        """pandas writes no name over an index, and 0, 1, 2, 3 over an array."""
         row, starts = self.rows[place], [other[0] for other in self.regular[:3]]
-        if row is self.regular[0] and starts == ["", "0", "1"] and all(row[1:]):
-            return True
+        if row is self.regular[0] and not row[0] and all(row[1:]):
+            are_names = row[1:] == ["0"] or (all(map(is_word, row[1:])) and not self._recurs(row))
+            return starts == ["", "0", "1"] or (are_names and self._has_row_names())
         counts = place == 0 and len(row) > 3 and row == list(map(str, range(self.width)))
         return counts and self._steps(1) != {1}
 
@@ -160,7 +166,8 @@ class Head:
     def _recurs(self, row: Row) -> bool:
         """Whether the row's words come again in their columns, as class names do."""
         others = [other for other in self.regular if other is not row]
-        places = [at for at in self.columns.keys() - self.units if is_word("".join(row[at:][:1]))]
+        texts = {at: row[at] for at in self.columns.keys() - self.units if at < len(row)}
+        places = [at for at, text in texts.items() if is_word(text) or text == "-"]
         again = [word_key(row[at]) in (word_key(other[at]) for other in others) for at in places]
         return sum(again) > len(again) / 2
 

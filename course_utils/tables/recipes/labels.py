@@ -34,7 +34,7 @@ def learn_labels(
             note = "The labels are codes like 1.1 and 1.10, so they are classes, numbered from 0."
             note = Doubt(f"{note} If they are amounts, pass task='regression'.")
         elif number and (task or not _are_class_numbers(column, number)):
-            fix = " If they are classes, pass task='classification'." * (task is None)
+            fix = "" if task else " If they are classes, pass task='classification'."
             notes.append(f"The labels are numbers to predict (regression).{fix}")
             return [number], None
         else:

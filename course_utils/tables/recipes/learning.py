@@ -4,42 +4,29 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from course_utils.tables import cells
-from course_utils.tables.cells import any_number, clean, name_key, word_key
+from course_utils.tables.cells import any_number, clean, word_key
 from course_utils.tables.recipes import values
+from course_utils.tables.recipes.ids import RUNNING
 from course_utils.tables.recipes.rule import FEATURE_KINDS, TRUTH, Rule
 from course_utils.tables.sheet import Column, Doubt, Sheet
 from course_utils.wording import counted, listing
 
 MOST_CATEGORIES = 50
-_EMPTY = "it is empty"
+DROPPED, _EMPTY = "as drop asks", "it is empty"
 
 
-def learn_columns(sheet: Sheet, labelled: Sheet, asked: list[Rule]) -> list[Rule]:
-    """A rule for each column, from the rows that are `labelled`.
-
-    `asked` holds what the arguments say of each: its kind is theirs, "keep", or "" if open.
-    """
-    rules, running, notes = [], [], sheet.notes
-    for at, rule in enumerate(asked):
-        whole, column = sheet.columns[at], labelled.columns[at].without(rule.missing)
-        if rule.kind == "time":
-            rule = replace(rule, dayfirst=values.find_day_order(whole, rule.dayfirst, notes))
-        elif not rule.kind and (why := names_the_rows(whole, at)):
-            rule = _left_out(rule, why, notes)
-        elif rule.kind in ("", "keep", "categories"):
-            running += [at] * (not rule.kind and is_running_number(whole))
-            rule = _learn(column, rule, notes)
-        rules.append(rule)
+def learn_columns(sheet: Sheet, asked: list[Rule]) -> list[Rule]:
+    """A rule for each column. One that was `asked` for has its kind, "keep", or `why` it is out."""
+    pairs, notes = list(zip(sheet.columns, asked, strict=True)), sheet.notes
+    rules = [rule if rule.why == RUNNING else _learn(column, rule, notes) for column, rule in pairs]
     # In a table of x and y alone, a count is the x that its owner means.
-    useful = sum(rule.kind in (*FEATURE_KINDS, "time") for rule in rules)
-    if len(running) < useful:
-        for at in running:
-            how = f", or time={rules[at].column!r} to sort by it" * (rules[at].low > 1)
-            rules[at] = _left_out(asked[at], "a running number", notes, how)
-    if not useful:
+    has_others = _any_to_learn_from(rules)
+    for at, (column, rule) in enumerate(pairs):
+        if rule.why == RUNNING:
+            rules[at] = _learn(column, rule if has_others else replace(rule, why=""), notes)
+    if not _any_to_learn_from(rules):
         raise ValueError(
             f"{sheet.source.file} has no column left to learn from. "
             f"{' '.join([note for note in notes if note.startswith('Left out')][:5])} "
@@ -48,8 +35,19 @@ def learn_columns(sheet: Sheet, labelled: Sheet, asked: list[Rule]) -> list[Rule
     return rules
 
 
+def _any_to_learn_from(rules: list[Rule]) -> bool:
+    return any(rule.kind in (*FEATURE_KINDS, "time") for rule in rules)
+
+
 def _learn(column: Column, rule: Rule, notes: list[str]) -> Rule:
-    name, kept = column.name, rule.kind == "keep"
+    if rule.kind in ("label", "groups"):
+        return rule
+    name, kept, column = column.name, rule.kind == "keep", column.without(rule.missing)
+    if rule.why:
+        is_time = rule.why == RUNNING and clean(column.cells[0]) not in ("0", "1")
+        return _left_out(rule, rule.why, notes, is_time)
+    if rule.kind == "time":
+        return replace(rule, dayfirst=values.find_day_order(column, rule.dayfirst, notes))
     if rule.kind != "categories":
         if (tick := find_tick(column)) and TRUTH.get(word_key(tick)) != 0:
             notes.append(f"{name!r}: read {tick!r} as 1 and a blank as 0 (or use categories=).")
@@ -60,7 +58,7 @@ def _learn(column: Column, rule: Rule, notes: list[str]) -> Rule:
             return number or _left_out(rule, _EMPTY, notes)
         texts = column.sample
         if {text.casefold() for text in texts} <= {"true", "false"}:
-            notes.append(f"{name!r}: read true as 1 and false as 0.")
+            notes.append(f"{name!r}: read true as 1 and false as 0 (or use categories=).")
             return replace(rule, kind="yes/no")
         few = len(set(map(word_key, texts))) <= MOST_CATEGORIES
         if _holds_dates(texts, few) and kept:
@@ -68,8 +66,7 @@ def _learn(column: Column, rule: Rule, notes: list[str]) -> Rule:
             dayfirst = values.find_day_order(column, rule.dayfirst, notes)
             return replace(rule, kind="date", dayfirst=dayfirst)
         if _holds_dates(texts, few):
-            why = f"dates or times, such as {texts[0]!r}"
-            return _left_out(rule, why, notes, f", or time={name!r} to sort and split by it")
+            return _left_out(rule, f"dates or times, such as {texts[0]!r}", notes, is_time=True)
         count = len(values.find_categories(column, [])) if few else len(set(texts))
         if not kept and not (few and (count <= len(texts) / 2 or count < min(len(texts), 6))):
             units = set(map(cells.unit_of, texts))
@@ -103,11 +100,8 @@ def number_rule(column: Column, rule: Rule, notes: list[str], fix: str) -> Rule 
 
 def find_tick(column: Column) -> str:
     """The only value of a column that is otherwise blank, such as x or 1; or ''."""
-    if column.is_parsed:
-        first = column.cells[0]
-        distinct = np.unique(column.cells) if first == 1 or np.isnan(first) else np.empty(0)
-        return "1" if len(distinct) == 2 and distinct[0] == 1 and np.isnan(distinct[1]) else ""
-    if len(set(map(word_key, map(clean, column.cells[:200])))) > 2:
+    first = column.cells[:200]  # enough to rule out most columns, and far quicker
+    if (abs(first - 1.0) > 0).any() if column.is_parsed else len(set(first)) > 9:
         return ""
     texts = {word_key(text): text for text in map(values.category_name, column.distinct[1])}
     tick = max(texts.values())
@@ -123,40 +117,8 @@ def _holds_dates(texts: list[str], few: bool) -> bool:
     return not values.to_dates(texts[:5]).hasnans
 
 
-def _left_out(rule: Rule, why: str, notes: list[str], how: str = "") -> Rule:
-    """`how` is a second way to overrule it."""
-    fix = f" Pass keep=[{rule.column!r}] to use it{how}." * (why != _EMPTY)
+def _left_out(rule: Rule, why: str, notes: list[str], is_time: bool = False) -> Rule:
+    time = f", or time={rule.column!r} to sort and split by it" if is_time else ""
+    fix = "" if why in (_EMPTY, DROPPED) else f" Pass keep=[{rule.column!r}] to use it{time}."
     notes.append(f"Left out {rule.column!r}: {why}.{fix}")
     return Rule(rule.column, "left out", why=why)
-
-
-def names_the_rows(column: Column, position: int) -> str:
-    """Why this column only tells rows apart, or '' if it may say something about them."""
-    if position and not re.search("(?i)id$|unnamed", column.name):
-        return ""
-    key = name_key(column.name)
-    is_id = re.search(r"([_ .](id|Id|ID)|[a-z](Id|ID))$", column.name)
-    if key == "id" or (is_id and pd.Index(column.cells).is_unique):
-        return "an id"
-    if re.fullmatch(r"unnamed:0(\.\d+)?", key):
-        return "a saved index"
-    if position == 0 and (column.heading == "" or key == "index"):
-        unique = pd.Index(column.cells).is_unique
-        whole = column.is_parsed and not (column.cells % 1 > 0).any()
-        if (whole or not column.is_parsed) and (unique or (whole and key != "index")):
-            return "a saved index"
-    return ""
-
-
-def is_running_number(column: Column) -> bool:
-    """Whether the cells count up by one, or are 0 (or 1) to n in a shuffled order."""
-    first = column.cells[:5].tolist()
-    first = first if column.is_parsed else [any_number(clean(cell)) for cell in first]
-    if len(set(first)) < 5 or any(number is None or number % 1 for number in first):
-        return False
-    numbers = pd.to_numeric(column.cells, errors="coerce").astype(float)
-    if numbers.max() - numbers.min() != len(numbers) - 1:
-        return False
-    if len(numbers) >= 20 and numbers.min() in (0, 1):
-        numbers = np.sort(numbers)
-    return bool((np.diff(numbers) == 1).all())

@@ -3,6 +3,7 @@
 import math
 import os
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -15,10 +16,10 @@ from course_utils.tables.layout.finding import find_table
 from course_utils.tables.recipes.new_rows import match_columns, sheet_of_rows
 from course_utils.tables.recipes.rule import FEATURE_KINDS, GAP, KINDS, UNSEEN, Rule
 from course_utils.tables.sheet import Column, Doubt, Sheet
-from course_utils.wording import listing
+from course_utils.wording import counted, listing
 
 VERSION = 1
-ROWS_IN_CACHE = 2000  # columns are turned into rows far faster in blocks of this size
+ROWS_IN_CACHE = 2000
 
 
 @dataclass
@@ -46,14 +47,15 @@ class Recipe:
 
     def apply(self, columns: dict[str, Column], rows: int, notes: list[str]) -> np.ndarray:
         """The features of these columns. Every row, from wherever, comes through here."""
-        count = len(self.feature_names)
-        refuse_past_limit("The table", rows * count, "cells")
+        refuse_past_limit("The table", rows * len(self.feature_names), "cells")
         parts = [np.atleast_2d(rule.apply(columns[rule.column], notes)) for rule in self.features]
-        features = np.empty((rows, count), np.float32)
-        for start in range(0, rows if parts else 0, ROWS_IN_CACHE):
-            block = slice(start, start + ROWS_IN_CACHE)
-            features[block] = np.concatenate([part[:, block] for part in parts], dtype="f4").T
-        return features
+        pairs = zip(self.features, parts, strict=True)
+        gaps = {rule.column: np.count_nonzero(np.isnan(part[0])) for rule, part in pairs}
+        if total := int(sum(gaps.values())):
+            where = listing((f"{name} ({n:,})" for name, n in gaps.items() if n), most=6)
+            missing = counted(total, "missing value")
+            notes.append(f"Kept {missing} as NaN, for prepare or standardize to fill: {where}.")
+        return _as_rows(parts) if parts else np.empty((rows, 0), np.float32)
 
     def apply_to_labels(self, columns: list[Column]) -> tuple[np.ndarray, np.ndarray]:
         """The labels, and which rows have one."""
@@ -84,7 +86,7 @@ class Recipe:
         names = frozenset(name_key(rule.column) for rule in self.columns if self.has_header)
         if not self.has_header:
             as_text = [*range(min(len(self.columns), 100))] if as_text else []
-            if form.header is None and all(rule.kind != "number" for rule in rules):
+            if form.header is None and all(rule.kind != "number" for rule in self.columns):
                 form = replace(form, header=False)  # a few rows of words cannot show it
         return find_table(path, replace(form, as_text=as_text, is_more=True, names=names))
 
@@ -125,3 +127,16 @@ class Recipe:
         ):
             raise ValueError("This recipe is damaged: one of its values is of the wrong kind.")
         return recipe
+
+
+def _as_rows(parts: list[np.ndarray]) -> np.ndarray:
+    """`np.concatenate(parts).T` as float32. In small blocks and on all cores, it is far faster."""
+    features = np.empty((parts[0].shape[1], sum(map(len, parts))), np.float32)
+
+    def fill(start: int) -> None:
+        block = slice(start, start + ROWS_IN_CACHE)
+        features[block] = np.concatenate([part[:, block] for part in parts], dtype="f4").T
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(fill, range(0, len(features), ROWS_IN_CACHE)))
+    return features

@@ -52,17 +52,17 @@ def read_numbers(column: Column, fix: str = "", known: bool = False) -> tuple[np
     texts = {code: text for code, text in texts.items() if text.casefold() not in MISSING_NUMBER}
     decimal = _decimal(column, list(texts.values()))
     for code, text in texts.items():
-        if not decimal and cells.decimal_mark(text) == "?":
-            how = "Save the column without thousands separators, with decimal points."
-            raise fault(code, f"could have decimals or thousands, and nothing shows which. {how}")
-        number = cells.to_number(text, decimal or ".")
-        if number is None and any_number(text) is not None:
-            others = f"the other numbers, whose decimal mark is {decimal!r}"
-            raise fault(code, f"is written differently from {others}. Write them all one way.")
-        if number is None:
+        readings = cells.read_amount(text)[0]
+        if not readings:
             gap = f"or pass missing=[{text!r}] if it stands for a gap"
             raise fault(code, f"is not a number, in a column of numbers. Correct it, {gap}.")
-        numbers[code] = number
+        if not decimal and cells.decimal_mark(text) == "?":
+            how = "Pass decimal='.' or decimal=',', or save the file without thousands separators."
+            raise fault(code, f"could have decimals or thousands, and nothing shows which. {how}")
+        if (decimal or ".") not in readings:
+            others = f"the other numbers, whose decimal mark is {decimal!r}"
+            raise fault(code, f"is written differently from {others}. Write them all one way.")
+        numbers[code] = readings[decimal or "."]
     nonzero = np.flatnonzero(abs(numbers) > 0).tolist()
     units = {code: cells.unit_of(texts.get(code, "")) for code in nonzero}
     spelt = {cells.unit_key(unit): unit for unit in dict.fromkeys(units.values())}
@@ -79,7 +79,10 @@ def read_numbers(column: Column, fix: str = "", known: bool = False) -> tuple[np
 
 def _decimal(column: Column, texts: list[str]) -> str:
     """The column's decimal mark, or '' if nothing settles it."""
-    source, marks = column.source, Counter(map(cells.decimal_mark, texts))
+    source = column.source
+    if source.decimal_is_given:
+        return source.decimal
+    marks = Counter(map(cells.decimal_mark, texts))
     own = max((source.decimal or ".") + ".,", key=lambda mark: marks[mark])
     if not marks["?"] or (marks[own] and not source.decimal):
         return own
