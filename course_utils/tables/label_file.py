@@ -1,8 +1,10 @@
 """Pair the rows of a second file of labels with the rows of features."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +14,7 @@ from course_utils.tables.files.grid import Form
 from course_utils.tables.files.opening import DATA_SUFFIXES
 from course_utils.tables.layout.finding import find_table
 from course_utils.tables.recipes.ids import is_running_number, names_the_rows, why_it_is_no_feature
-from course_utils.tables.sheet import Column, Doubt, Sheet, make_sheet
+from course_utils.tables.sheet import Column, Doubt, Sheet, for_label_file, make_sheet
 from course_utils.wording import counted
 
 
@@ -28,11 +30,17 @@ def label_file_meant(labels: object, sheet: Sheet, path: str | os.PathLike) -> P
 
 
 def read_label_file(
-    path: Path, features: Sheet, encoding: str | None
+    path: Path, features: Sheet, options: Mapping[str, Any] | None, encoding: str | None
 ) -> tuple[list[Column], int | None]:
     """Label columns with a cell for each row of features, and where the id is that paired them."""
-    form = Form(encoding=encoding, as_text=[-1], labels_for=features)
-    sheet, id_at = find_table(path, form), None
+    sheet, id_at = _open(path, features, Form.of(options or {}, "label_options"), encoding), None
+    if (
+        path.name == features.source.file
+        and sheet.columns[-1].sample == features.columns[-1].sample
+    ):
+        note = f"The labels are the features' own table in {path.name}, so any score is too good."
+        fix = "Pass a column as labels=, or their sheet as label_options={'sheet': ...}."
+        features.notes.append(Doubt(f"{note} {fix}"))
     if shared := _shared_ids(sheet, features):
         ids, id_at, rows = shared
         note = f"Paired the rows by {ids.name!r} and {features.columns[id_at].name!r}."
@@ -48,8 +56,22 @@ def read_label_file(
         else:
             columns.append(column)
     features.notes.append(f"Took the labels from {path.name}.")
-    features.notes += [n if path.name in n else type(n)(f"{path.name}: {n}") for n in sheet.notes]
+    for note in sheet.notes:
+        named = note if path.name in note else f"{path.name}: {note}"
+        features.notes.append(type(note)(for_label_file(named)))
     return columns, id_at
+
+
+def _open(path: Path, features: Sheet, form: Form, encoding: str | None) -> Sheet:
+    form.encoding, form.as_text, form.labels_for = form.encoding or encoding, [-1], features
+    hint = features.source.decimal if features.source.separator != "," else ""
+    form.expects_commas = (form.decimal or hint) == ","
+    try:
+        sheet = find_table(path, form)
+    except ValueError as error:
+        raise ValueError(for_label_file(str(error))) from None
+    sheet.source.is_label_file = True
+    return sheet
 
 
 def _shared_ids(labels: Sheet, features: Sheet) -> tuple[Column, int, np.ndarray] | None:

@@ -40,6 +40,7 @@ def load_table(
     sep: str | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
+    label_options: Mapping[str, Any] | None = None,
 ) -> Table:
     """Read a .csv or other text table, an .xlsx or an .npy file into features and labels.
 
@@ -53,6 +54,7 @@ def load_table(
     of them by column. sheet: a workbook's. transpose: each column of the file is an example.
     header: True, False, or its line counting from 1. footer: how many last rows are no data.
     sep, encoding, decimal: the separator, encoding and decimal mark that the file was saved with.
+    label_options: any of the arguments from sheet to decimal for a label file, as a dict.
     """
     if task not in (None, "classification", "regression"):
         raise ValueError(
@@ -66,10 +68,12 @@ def load_table(
     try:
         asked = _rules_asked_for(found, wishes, missing, dayfirst)
         if file := label_file_meant(labels, found, path):
-            label_columns, id_at = read_label_file(file, found, encoding)
+            label_columns, id_at = read_label_file(file, found, label_options, encoding)
             gaps = [] if isinstance(missing, Mapping) else asked[0].missing
             if id_at is not None and not asked[id_at].kind:
                 asked[id_at].why = "an id"
+        elif label_options:
+            raise ValueError(f"label_options is for a label file, but labels is {labels!r}.")
         else:
             at = _label_position(found, labels, asked)
             column = found.columns[at]  # copied, because rows with no label will be written over

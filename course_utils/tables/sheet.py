@@ -1,6 +1,7 @@
 """A table as it was found: named columns, whose cells know their line."""
 
 import difflib
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,6 +15,14 @@ import pandas as pd
 
 from course_utils.tables.cells import MISSING, any_number, clean, name_key, word_key
 from course_utils.wording import counted, listing
+
+FILE_ARGUMENTS = ("sheet", "transpose", "header", "footer", "sep", "encoding", "decimal")
+_ARGUMENT = re.compile(rf"""(?<=[ (])({"|".join(FILE_ARGUMENTS)})=('.*?'(?!\w)|".*?"|\w*)""")
+
+
+def for_label_file(message: str) -> str:
+    """With sep=';' written as label_options={'sep': ';'}, because sep= is for the features."""
+    return _ARGUMENT.sub(lambda m: f"label_options={{{m[1]!r}: {m[2] or '...'}}}", message)
 
 
 class Doubt(str):
@@ -29,8 +38,10 @@ class Source:
     decimal: str = ""  # the mark that the file's numbers prove, if they do
     separator: str = ""
     decimal_is_given: bool = False  # so that no column's own numbers can overrule it
+    is_label_file: bool = False
 
     def fault(self, line: object, problem: str) -> ValueError:
+        problem = for_label_file(problem) if self.is_label_file else problem
         return ValueError(f"{self.file}, {self.line_word} {line}: {problem}")
 
 

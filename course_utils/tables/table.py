@@ -2,6 +2,7 @@
 
 import os
 import textwrap
+from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -53,21 +54,26 @@ class Table:
         return self.recipe.encode(rows, _depth=3)
 
     def read(
-        self, path: str | os.PathLike, *, labels: str | os.PathLike | None = None, **form: Any
+        self,
+        path: str | os.PathLike,
+        *,
+        labels: str | os.PathLike | None = None,
+        label_options: Mapping[str, Any] | None = None,
+        **form: Any,
     ) -> "Table":
         """Another file as a Table with these columns and class numbers.
 
-        `labels` is its label file, if it has one. `form` may hold `load_table`'s sheet, transpose,
-        header, footer, sep, encoding and decimal.
+        `labels` is its label file, if it has one. `form` and `label_options` may hold
+        `load_table`'s sheet, transpose, header, footer, sep, encoding and decimal.
         """
-        form.setdefault("transpose", self.recipe.transpose)
-        sheet = self.recipe.open(path, Form(**form))
+        given = Form.of({"transpose": self.recipe.transpose} | form, "read")
+        sheet = self.recipe.open(path, given)
         columns = match_columns(sheet, self.recipe.columns)
         own = [rule.column for rule in self.recipe.columns if rule.kind == "label"]
         found = [columns[name] for name in own if name in columns]
         if labels is not None:
             file = label_file_meant(labels, sheet, path)
-            found = read_label_file(file, sheet, form.get("encoding"))[0] if file else []
+            found = read_label_file(file, sheet, label_options, given.encoding)[0] if file else []
             if len(found) != len(self.recipe.labels):
                 raise ValueError(f"labels is {labels!r}. Give a label file like the training one.")
         if not any(column.sample for column in found):

@@ -1,3 +1,6 @@
+import ast
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -158,3 +161,68 @@ def test_ids_in_both_files_pair_the_rows(save):
     assert table.labels.tolist() == [0, 1, 0]
     with pytest.raises(ValueError, match="'Id' of y.csv do not pair one to one"):
         load_table(features, labels=save("Id,y\n1,a\n2,a\n3,b\n", "y.csv"))
+
+
+def advised(message):
+    """The last label_options that a message spells out, as a student would copy them."""
+    return ast.literal_eval(re.findall(r"label_options=({.*?})", message)[-1])
+
+
+@pytest.mark.parametrize("title", ["Labels", "Ann's labels"])
+def test_labels_on_another_sheet_of_the_same_workbook(tmp_path, title):
+    path = tmp_path / "book.xlsx"
+    with pd.ExcelWriter(path) as book:
+        rows = pd.DataFrame(np.loadtxt(FEATURES.split(), delimiter=","), columns=["a", "b"])
+        rows.to_excel(book, sheet_name="Rows", index=False)
+        pd.DataFrame({"y": CLASSES}).to_excel(book, sheet_name=title, index=False)
+    mistaken = load_table(path, labels=path)
+    assert "any score is too good" in mistaken.warnings[0]
+    (note,) = (note for note in mistaken.notes if "To read another, pass label_options" in note)
+    table = load_table(path, labels=path, label_options=advised(note))
+    assert (table.features.shape, table.labels.tolist(), table.warnings) == ((6, 2), CLASSES, [])
+    assert table.read(path, labels=path, label_options=advised(note)).labels.tolist() == CLASSES
+
+
+def test_two_whole_numbers_or_one_with_a_decimal_comma(save):
+    paths = {"path": save(FEATURES), "labels": save(lines("17,5", "2,25"), "y.csv")}
+    (warning,) = load_table(**paths).warnings
+    for options, first in [
+        (advised(warning), 17.5),
+        ({"decimal": ","}, 17.5),
+        ({"sep": ","}, [17, 5]),
+    ]:
+        table = load_table(**paths, label_options=options)
+        assert (table.labels[0].tolist(), table.warnings) == (first, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "names"),
+    [
+        (lines("oak, red", "oak, white"), {"sep": ";"}, ["oak, red", "oak, white"]),
+        ("7\n" + lines(7, 8), {"header": True}, ["7", "8"]),
+        (lines(7, 8) + "45\n", {"footer": 1}, ["7", "8"]),
+        (lines("pšenice", "žito").encode("cp1250"), {"encoding": "cp1250"}, ["pšenice", "žito"]),
+    ],
+)
+def test_label_options_leave_the_features_alone(save, content, options, names):
+    table = load_table(save(FEATURES), labels=save(content, "y.csv"), label_options=options)
+    assert table.features.shape == (6, 2)
+    assert (table.labels.tolist(), table.class_names) == (CLASSES, names)
+
+
+def test_an_error_in_a_label_file_names_its_own_argument(save):
+    labels = save("913\n5.345\n1.200\n2.750\n640\n3.100\n", "y.csv")
+    with pytest.raises(ValueError, match="decimals or thousands") as caught:
+        load_table(save(FEATURES), labels=labels)
+    table = load_table(save(FEATURES), labels=labels, label_options=advised(str(caught.value)))
+    assert (table.features[0].tolist(), table.labels[:2].tolist()) == ([0.5, 1.5], [913, 5345])
+    with pytest.raises(ValueError, match=r"check label_options={'sep': \.\.\.}"):
+        load_table(save(FEATURES), labels=save("u,v\n" + lines("1,2,3", "4,5,6") + "x", "y.csv"))
+
+
+def test_label_options_that_cannot_be_followed(save):
+    with pytest.raises(ValueError, match="for a label file, but labels is -1"):
+        load_table(save(FEATURES), label_options={"sep": ";"})
+    for options in [{"delimiter": ";"}, ";"]:
+        with pytest.raises(TypeError, match="label_options got .*It takes sheet, .* decimal"):
+            load_table(save(FEATURES), labels=save(lines(0, 1), "y.csv"), label_options=options)

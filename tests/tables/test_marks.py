@@ -91,3 +91,15 @@ def test_spaces_inside_a_cell_do_not_separate(load, sep, note):
     rows = (f"{note if n % 2 else 'old'}{sep}{n * n}.5{sep}{n % 3}\n" for n in range(9))
     table = load("".join(rows), drop=0)
     assert values(table) == [n * n + 0.5 for n in range(9)]
+
+
+@pytest.mark.parametrize("new", ["1,5\n2,25\n", "1,5\n", "1,5\n0,1\n", "x\n1,5\n"])
+def test_a_new_file_of_one_column_with_decimal_commas(load, save, new):
+    table, path = load("x;y\n1,5;a\n2,5;b\n0,25;a\n"), save(new, "new.csv")
+    assert table.encode(path)[0].tolist() == table.read(path).features[0].tolist() == [1.5]
+
+
+def test_a_new_file_of_a_number_and_its_label_can_be_told_so(load, save):
+    table, path = load("x;y\n1,5;0\n2,5;1\n0,25;0\n"), save("2,1\n1,0\n", "new.csv")
+    assert "as one column (sep=',' overrules this)" in table.read(path).notes[0]
+    assert table.read(path, sep=",").labels.tolist() == [1, 0]

@@ -51,18 +51,21 @@ def find_separator(file: str, head: list[str], form: Form, notes: list[str]) -> 
     separator = sniffed or [*even, ONE_COLUMN][0]
     if _is_lined_up(lines, separator):
         separator = " "
+    if separator == ONE_COLUMN:
+        return separator
     if _is_one_column(lines, separator, form):
+        notes.append(f"Read {file} as one column (sep={separator!r} overrules this).")
         return ONE_COLUMN
     note = f"Read {file} as values separated by {MARKS.get(separator, 'spaces')}"
     # Commas also stand in numbers and names, so they are a rival only if the sniffer saw a tie.
     rivals = [mark for mark in even if mark != separator != " " and (mark != "," or not sniffed)]
     if rivals:
         fix = f"{MARKS[rivals[0]]} fit too. For those, pass sep={rivals[0]!r}"
-    elif separator == "," and "," not in lines[0] and _could_be_decimal_commas(lines):
+    elif separator == "," and (form.labels_for or "," not in lines[0]) and _fit_commas(lines, form):
         fix = "it may be one column with decimal commas. For that, pass sep=';'"
     else:
         fix = ""
-    notes.append(Doubt(f"{note}, but {fix}.") if fix else f"{note}{form.overruled_by('sep')}.")
+    notes.append(Doubt(f"{note}, but {fix}.") if fix else f"{note} (sep= overrules this).")
     return separator
 
 
@@ -86,17 +89,16 @@ def _is_lined_up(lines: list[str], separator: str) -> bool:
 
 def _is_one_column(lines: list[str], separator: str, form: Form) -> bool:
     """Whether values such as 'Iris setosa' or 17,5 only look like two columns."""
-    if separator == ONE_COLUMN or name_key(lines[0]) in form.names:
+    if name_key(lines[0]) in form.names:
         return True
-    if form.labels_for is None or len(lines) == 1:
-        return False
-    if separator == " ":
+    if separator == " " and form.labels_for:
         return sum(not all(map(is_number, x.split())) for x in lines[1:]) > len(lines) / 4
-    is_expected = form.labels_for.source.decimal == "," != form.labels_for.source.separator
-    is_shown = "," not in lines[0] and not is_number(lines[0])  # one name over them
-    return separator == "," and (is_expected or is_shown) and _could_be_decimal_commas(lines)
+    has_one_name = form.labels_for and "," not in lines[0] and not is_number(lines[0])
+    is_likely = form.expects_commas or has_one_name
+    return separator == "," and bool(is_likely) and _fit_commas(lines, form)
 
 
-def _could_be_decimal_commas(lines: list[str]) -> bool:
-    is_one_hot = set(lines[1:]) <= {"0,1", "1,0"}
+def _fit_commas(lines: list[str], form: Form) -> bool:
+    """Whether each line could be one number with a decimal comma, and is no one-hot label."""
+    is_one_hot = form.labels_for and set(lines[1:]) <= {"0,1", "1,0"}
     return not is_one_hot and all(is_number(line.strip()) for line in lines if "," in line)

@@ -1,5 +1,6 @@
 """A file's cells, before anything is known about the table among them, and how many may be."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import dropwhile, zip_longest
@@ -8,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from course_utils.tables.cells import clean
-from course_utils.tables.sheet import Sheet, Source
+from course_utils.tables.sheet import FILE_ARGUMENTS, Sheet, Source
+from course_utils.wording import listing
 
 HEAD_ROWS = 300
 LIMITS = {
@@ -44,14 +46,18 @@ class Form:
     labels_for: Sheet | None = None  # the features, if this is their label file
     is_more: bool = False  # it holds more rows for a recipe,
     names: frozenset[str] = frozenset()  # which expects columns with these name_keys
+    expects_commas: bool = False  # the file that it goes with suggests one column like 17,5
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise ValueError(f"decimal is {self.decimal!r}. Give '.' or ',', or leave it out.")
 
-    def overruled_by(self, argument: str, value: str = "") -> str:
-        """The end of a note about a guess. The arguments do not reach a label file."""
-        return "" if self.labels_for else f" ({argument}={value} overrules this)"
+    @classmethod
+    def of(cls, options: Any, what: str) -> "Form":
+        """From a user's dict of arguments. `what` names it in the message."""
+        if not isinstance(options, Mapping) or options.keys() - FILE_ARGUMENTS:
+            raise TypeError(f"{what} got {options!r}. It takes {listing(FILE_ARGUMENTS, 7)}.")
+        return cls(**options)
 
 
 @dataclass

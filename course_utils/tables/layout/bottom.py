@@ -39,7 +39,7 @@ def without_summaries(sheet: Sheet, form: Form) -> Sheet:
         others = ((row, _pairs(numbers, row, end)) for row in range(end + 1, rows))
         if all(_describes(pairs) or _is_named(columns, row, end, pairs) for row, pairs in others):
             note = f"Left out {word} {listing(sheet.lines[end:])}: a summary or remark below the "
-            note += f"data{form.overruled_by('footer', '0')}."
+            note += "data (footer=0 overrules this)."
             sheet.notes.append(
                 note if named else Doubt(f"{note} Its numbers sum up the rows above.")
             )

@@ -39,7 +39,7 @@ def find_table(path: str | os.PathLike, form: Form) -> Sheet:
     if skipped := [place for place in range(first) if place != top]:
         text = " ".join(filter(None, head.rows[skipped[0]]))[:40]
         note += f". Skipped {word} {listing(head.lines[place] for place in skipped)}: {text!r}"
-    grid.notes.append(f"{note}{form.overruled_by('header')}.")
+    grid.notes.append(f"{note} (header= overrules this).")
     plain = _plain_columns(head, first, header, form.as_text)
     grid.source.decimal = form.decimal or _decimal(grid, head, first, form)
     grid.source.decimal_is_given = form.decimal is not None
@@ -76,7 +76,7 @@ def _decimal(grid: Grid, head: Head, first: int, form: Form) -> str:
     marks = (decimal_mark(clean(cell)) for cell in written if isinstance(cell, str))
     uses = Counter(islice(filter(None, marks), 2000))
     if uses[","] > uses["."]:
-        grid.notes.append(f"The numbers have decimal commas{form.overruled_by('decimal')}.")
+        grid.notes.append("The numbers have decimal commas (decimal= overrules this).")
         return ","
     if uses["."]:
         return "."

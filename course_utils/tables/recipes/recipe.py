@@ -88,7 +88,9 @@ class Recipe:
             as_text = [*range(min(len(self.columns), 100))] if as_text else []
             if form.header is None and all(rule.kind != "number" for rule in self.columns):
                 form = replace(form, header=False)  # a few rows of words cannot show it
-        return find_table(path, replace(form, as_text=as_text, is_more=True, names=names))
+        commas = len(self.features) == 1 and (form.decimal or self.typed_decimal) == ","
+        form = replace(form, as_text=as_text, is_more=True, names=names, expects_commas=commas)
+        return find_table(path, form)
 
     def encode(self, rows: Any, _depth: int = 2) -> np.ndarray:
         """The features of new rows, or of every row of a file. Doubts are raised as warnings."""
