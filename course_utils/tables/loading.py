@@ -33,6 +33,7 @@ def load_table(
     time: int | str | None = None,
     dayfirst: bool | None = None,
     missing: Any = (),
+    exact: bool | None = None,
     sheet: int | str | None = None,
     transpose: bool = False,
     header: bool | int | None = None,
@@ -51,7 +52,8 @@ def load_table(
     drop, keep, categories: columns to leave out, to use after all, and to make one-hot.
     groups, time: the column of who or what each row is of, and the one to sort the rows by.
     dayfirst: whether 01/02/2024 is in February. missing: values that stand for a gap, or a dict
-    of them by column. sheet: a workbook's. transpose: each column of the file is an example.
+    of them by column. exact: whether spellings such as 'Co' and 'CO' are different categories.
+    sheet: a workbook's. transpose: each column of the file is an example.
     header: True, False, or its line counting from 1. footer: how many last rows are no data.
     sep, encoding, decimal: the separator, encoding and decimal mark that the file was saved with.
     label_options: any of the arguments from sheet to decimal for a label file, as a dict.
@@ -65,11 +67,13 @@ def load_table(
     as_text = [*wishes["categories"], labels]
     form = Form(sheet, transpose, header, footer, sep, encoding, decimal, as_text)
     found = find_table(path, form)
+    gaps = [] if isinstance(missing, Mapping) else [clean(value) for value in _several(missing)]
+    for_all = Rule("", "", gaps, dayfirst=dayfirst, exact=exact)
     try:
-        asked = _rules_asked_for(found, wishes, missing, dayfirst)
+        asked = _rules_asked_for(found, for_all, wishes, missing)
         if file := label_file_meant(labels, found, path):
             label_columns, id_at = read_label_file(file, found, label_options, encoding)
-            gaps = [] if isinstance(missing, Mapping) else asked[0].missing
+            for_labels = for_all
             if id_at is not None and not asked[id_at].kind:
                 asked[id_at].why = "an id"
         elif label_options:
@@ -77,9 +81,9 @@ def load_table(
         else:
             at = _label_position(found, labels, asked)
             column = found.columns[at]  # copied, because rows with no label will be written over
-            label_columns, gaps = [replace(column, cells=column.cells.copy())], asked[at].missing
+            label_columns, for_labels = [replace(column, cells=column.cells.copy())], asked[at]
             asked[at].kind, asked[at].why = "label", ""
-        label_rules, class_names = learn_labels(label_columns, gaps, task, found.notes)
+        label_rules, class_names = learn_labels(label_columns, for_labels, task, found.notes)
         mark = found.source.decimal or "."
         recipe = Recipe([], label_rules, class_names, found.has_header, bool(transpose), mark)
         found, targets = labelled_rows(recipe, found, label_columns)
@@ -103,11 +107,10 @@ def _several(given: Any) -> list:
 
 
 def _rules_asked_for(
-    sheet: Sheet, wishes: dict[str, list], missing: Any, dayfirst: bool | None
+    sheet: Sheet, for_all: Rule, wishes: dict[str, list], missing: Any
 ) -> list[Rule]:
     """A rule for each column, which holds what the arguments say, or that it is an id."""
-    gaps = [] if isinstance(missing, Mapping) else [clean(value) for value in _several(missing)]
-    rules = [Rule(column.name, "", gaps, dayfirst=dayfirst) for column in sheet.columns]
+    rules = [replace(for_all, column=column.name) for column in sheet.columns]
     for wanted, values in missing.items() if isinstance(missing, Mapping) else ():
         rules[sheet.position(wanted, "missing")].missing = list(map(clean, _several(values)))
     for argument, columns in wishes.items():

@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from course_utils import load_table
+from course_utils.tables import Recipe
 
 TEXT = "id,code,name,x,y\n" + "".join(f"{n},0{n % 2}10,n{n}x,{n * n}.5,{n % 3}\n" for n in range(8))
 
@@ -17,6 +18,29 @@ def test_keep_and_categories(load):
     assert table.feature_names[:4] == ["id", "code=0010", "code=0110", "name=n0x"]
     assert table.numeric.tolist() == [True, *[False] * 10, True]
     assert table.encode([3, 110, "n0x", 1])[0, :4].tolist() == [3, 0, 1, 1]
+
+
+def test_exact_keeps_spellings_apart(load, save):
+    text = "stuff,y\n" + "CO,mPa\nCo,MPa\nCO,mPa\nFe,mPa\n" * 3
+    merged = load(text)
+    assert (merged.feature_names, merged.class_names) == (["stuff=CO", "stuff=Fe"], ["mPa"])
+    assert "'stuff': read 'Co' as 'CO' (exact=True keeps them apart)." in merged.notes
+    table = load(text, exact=True)
+    assert (table.feature_names[:2], table.class_names) == (
+        ["stuff=CO", "stuff=Co"],
+        ["MPa", "mPa"],
+    )
+    assert table.read(save(text)).labels.tolist() == [1, 0, 1, 1] * 3
+    with pytest.warns(UserWarning, match="was never 'co'"):
+        rows = Recipe.from_dict(table.recipe.to_dict()).encode([["Co"], ["co"]])
+    assert rows.tolist() == [[0, 1, 0], [0, 0, 0]]
+
+
+def test_exact_reaches_a_label_file_and_can_merge_an_alphabet(load, save):
+    features, labels = "1.5\n2.5\n0.5\n" * 4, save("a\nA\nb\nB\nc\nC\n" * 2, "y.csv")
+    table = load(features, labels=labels)
+    assert len(table.class_names) == 6 and "exact=False" in " ".join(table.notes)
+    assert load(features, labels=labels, exact=False).class_names == ["a", "b", "c"]
 
 
 def test_kept_dates_are_days(load):

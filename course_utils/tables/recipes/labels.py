@@ -15,13 +15,11 @@ MOST_NUMBERED_CLASSES = 20
 Labels = tuple[list[Rule], list[str] | None]  # the rules, and the names of the classes
 
 
-def learn_labels(
-    columns: list[Column], missing: list[str], task: str | None, notes: list[str]
-) -> Labels:
-    columns = [column.without(missing) for column in columns]
+def learn_labels(columns: list[Column], asked: Rule, task: str | None, notes: list[str]) -> Labels:
+    columns = [column.without(asked.missing) for column in columns]
     if len(columns) > 1:
-        return _from_several(columns, missing, task, notes)
-    column, rule = columns[0], Rule(columns[0].name, "categories", missing)
+        return _from_several(columns, asked.missing, task, notes)
+    column, rule = columns[0], replace(asked, column=columns[0].name, kind="categories")
     if task != "regression" and (tick := find_tick(column)):
         note = f"The labels are {tick!r} or blank, so took a blank as the other class."
         notes.append(Doubt(f"{note} If it means 'not known', write that class in the file."))
@@ -39,7 +37,7 @@ def learn_labels(
             return [number], None
         else:
             note += " They are a few whole numbers; if they are amounts, pass task='regression'."
-    names = values.find_categories(column, notes)
+    names = values.find_categories(column, rule.exact, notes)
     if task is None and len(names) > max(50, len(column.cells) / 2):
         raise ValueError(
             f"{column.source.file}, column {column.name!r}: it has {len(names)} different texts in "
@@ -85,5 +83,6 @@ def _from_several(
     if task == "regression" or (task is None and not fits):
         notes.append(f"The labels are {len(columns)} numbers to predict for each row (regression).")
         return rules, None
-    notes.append(f"The labels are one-hot, so each of the {len(columns)} columns is a class.")
+    note = f"The labels are one-hot, so each of the {len(columns)} columns is a class"
+    notes.append(f"{note} (task='regression' overrules this).")
     return rules, [str(at) if c.heading is None else c.name for at, c in enumerate(columns)]

@@ -67,14 +67,14 @@ def _learn(column: Column, rule: Rule, notes: list[str]) -> Rule:
             return replace(rule, kind="date", dayfirst=dayfirst)
         if _holds_dates(texts, few):
             return _left_out(rule, f"dates or times, such as {texts[0]!r}", notes, is_time=True)
-        count = len(values.find_categories(column, [])) if few else len(set(texts))
+        count = len(values.find_categories(column, rule.exact, [])) if few else len(set(texts))
         if not kept and not (few and (count <= len(texts) / 2 or count < min(len(texts), 6))):
             units = set(map(cells.unit_of, texts))
             if len(units) <= 3 and None not in map(any_number, texts):
                 notes.append(Doubt(f"{name!r} mixes {listing(sorted(units))}. Use one unit."))
             why = f"text with too many different values, such as {texts[0]!r}"
             return _left_out(rule, why, notes)
-    categories = values.find_categories(column, notes)
+    categories = values.find_categories(column, rule.exact, notes)
     if not categories:
         return _left_out(rule, _EMPTY, notes)
     which = f"{counted(len(categories), 'one-hot column')} ({listing(categories)})"

@@ -32,6 +32,7 @@ class Rule:
     tick: str = ""  # the yes of a column in which a blank means no
     dayfirst: bool | None = None
     why: str = ""  # it was left out
+    exact: bool | None = None  # whether 'Co' is another category than 'CO'
 
     @property
     def names(self) -> list[str]:
@@ -60,7 +61,7 @@ class Rule:
         codes, texts = column.without(self.missing).distinct
         numbered = all(map(cells.is_number, self.categories))
         # Each way of matching is tried only where the more exact ones before it find nothing.
-        ways: list[Any] = [str, values.category_key] + ([any_number] if numbered else [])
+        ways: list[Any] = [str] + [values.category_key] * (not self.exact) + [any_number] * numbered
         known = [{way(name): at for at, name in enumerate(self.categories)} for way in ways]
         places = []
         for text in map(values.category_name, texts):

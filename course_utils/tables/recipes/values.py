@@ -109,7 +109,7 @@ def category_key(text: str) -> str:
     return text.lstrip("0") or "0" if text.isdigit() else word_key(text)
 
 
-def find_categories(column: Column, notes: list[str]) -> list[str]:
+def find_categories(column: Column, exact: bool | None, notes: list[str]) -> list[str]:
     """The column's values in order, each by its commonest spelling."""
     codes, texts = column.distinct
     gaps = MISSING_NUMBER if holds_numbers(column) else MISSING
@@ -129,12 +129,14 @@ def find_categories(column: Column, notes: list[str]) -> list[str]:
     clashes = [group for group in spellings.values() if len(group) > 1]
     # In an alphabet (a, A, b, B) or in genotypes (AA, Aa, aa), case is the difference.
     letters = all(len(text) <= 2 and not text.isdigit() for group in clashes for text in group)
-    if clashes and letters and max(map(len, uses)) <= 2 and (len(clashes) > 2 or len(names) == 1):
-        names = list(uses)
-        notes.append(f"{column.name!r}: kept {listing(map(repr, clashes[0]))} apart.")
+    if clashes and exact is None:
+        exact = letters and max(map(len, uses)) <= 2 and (len(clashes) > 2 or len(names) == 1)
+    if clashes and exact:
+        names, kept = list(uses), listing(map(repr, clashes[0]))
+        notes.append(f"{column.name!r}: kept {kept} apart (exact=False merges them).")
     elif clashes:
         merged = (f"{text!r} as {group[0]!r}" for group in clashes for text in group[1:])
-        notes.append(f"{column.name!r}: read {listing(merged)}.")
+        notes.append(f"{column.name!r}: read {listing(merged)} (exact=True keeps them apart).")
     if all(map(cells.is_number, names)):
         return sorted(names, key=lambda name: (any_number(name), name))
     return sorted(names)
