@@ -14,7 +14,7 @@ from course_utils.tables.files.grid import Form
 from course_utils.tables.files.opening import DATA_SUFFIXES
 from course_utils.tables.layout.finding import find_table
 from course_utils.tables.recipes.ids import is_running_number, names_the_rows, why_it_is_no_feature
-from course_utils.tables.sheet import Column, Doubt, Sheet, for_label_file, make_sheet
+from course_utils.tables.sheet import Column, Doubt, Sheet, for_label_file, make_sheet, several
 from course_utils.wording import counted
 
 
@@ -33,24 +33,21 @@ def read_label_file(
     path: Path, features: Sheet, options: Mapping[str, Any] | None, encoding: str | None
 ) -> tuple[list[Column], int | None]:
     """Label columns with a cell for each row of features, and where the id is that paired them."""
-    sheet, id_at = _open(path, features, Form.of(options or {}, "label_options"), encoding), None
-    if (
-        path.name == features.source.file
-        and sheet.columns[-1].sample == features.columns[-1].sample
-    ):
-        note = f"The labels are the features' own table in {path.name}, so any score is too good."
-        fix = "Pass a column as labels=, or their sheet as label_options={'sheet': ...}."
-        features.notes.append(Doubt(f"{note} {fix}"))
-    if shared := _shared_ids(sheet, features):
+    form = Form.of(options or {}, "label_options", "column")
+    sheet, id_at = _open(path, features, form, encoding), None
+    shared = _shared_ids(sheet, features)
+    chosen = [sheet.columns[sheet.position(c, "label_options")] for c in several(form.column)]
+    others = [column for column in sheet.columns if not shared or column is not shared[0]]
+    sheet = replace(sheet, columns=chosen or others)
+    if shared:
         ids, id_at, rows = shared
         note = f"Paired the rows by {ids.name!r} and {features.columns[id_at].name!r}."
-        others = [column for column in sheet.columns if column is not ids]
-        sheet = _arranged(replace(sheet, columns=others), rows, note)
+        sheet = _arranged(sheet, rows, note)
     elif len(sheet) != len(features):
         sheet = _with_rows(sheet, features)
     columns: list[Column] = []
     for at, column in enumerate(sheet.columns):
-        why = why_it_is_no_feature(column, at)
+        why = "" if chosen else why_it_is_no_feature(column, at)
         if why and (columns or column is not sheet.columns[-1]):
             sheet.notes.append(f"Left out {column.name!r}: {why}.")
         else:
@@ -63,7 +60,8 @@ def read_label_file(
 
 
 def _open(path: Path, features: Sheet, form: Form, encoding: str | None) -> Sheet:
-    form.encoding, form.as_text, form.labels_for = form.encoding or encoding, [-1], features
+    form.encoding, form.labels_for = form.encoding or encoding, features
+    form.as_text = several(form.column) or [-1]
     hint = features.source.decimal if features.source.separator != "," else ""
     form.expects_commas = (form.decimal or hint) == ","
     try:
@@ -71,6 +69,11 @@ def _open(path: Path, features: Sheet, form: Form, encoding: str | None) -> Shee
     except ValueError as error:
         raise ValueError(for_label_file(str(error))) from None
     sheet.source.is_label_file = True
+    ours, theirs = sheet.columns[-1], features.columns[-1]
+    if path.name == features.source.file and ours.sample == theirs.sample:
+        note = f"The labels are the features' own table in {path.name}, so any score is too good."
+        fix = "Pass a column as labels=, or their sheet as label_options={'sheet': ...}."
+        features.notes.append(Doubt(f"{note} {fix}"))
     return sheet
 
 

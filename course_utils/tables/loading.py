@@ -15,7 +15,7 @@ from course_utils.tables.recipes.labels import learn_labels
 from course_utils.tables.recipes.learning import DROPPED, learn_columns
 from course_utils.tables.recipes.recipe import Recipe
 from course_utils.tables.recipes.rule import Rule
-from course_utils.tables.sheet import Doubt, Sheet
+from course_utils.tables.sheet import Doubt, Sheet, several
 from course_utils.tables.table import Table, labelled_rows, make_table
 
 Columns = Iterable[int | str] | int | str
@@ -56,18 +56,18 @@ def load_table(
     sheet: a workbook's. transpose: each column of the file is an example.
     header: True, False, or its line counting from 1. footer: how many last rows are no data.
     sep, encoding, decimal: the separator, encoding and decimal mark that the file was saved with.
-    label_options: any of the arguments from sheet to decimal for a label file, as a dict.
+    label_options: a dict for a label file, with its "column" or any argument from sheet to decimal.
     """
     if task not in (None, "classification", "regression"):
         raise ValueError(
             f"task is {task!r}. Use 'classification' or 'regression', or leave it out."
         )
     given = {"drop": drop, "keep": keep, "categories": categories, "groups": groups, "time": time}
-    wishes = {argument: _several(columns) for argument, columns in given.items()}
+    wishes = {argument: several(columns) for argument, columns in given.items()}
     as_text = [*wishes["categories"], labels]
     form = Form(sheet, transpose, header, footer, sep, encoding, decimal, as_text)
     found = find_table(path, form)
-    gaps = [] if isinstance(missing, Mapping) else [clean(value) for value in _several(missing)]
+    gaps = [] if isinstance(missing, Mapping) else [clean(value) for value in several(missing)]
     for_all = Rule("", "", gaps, dayfirst=dayfirst, exact=exact)
     try:
         asked = _rules_asked_for(found, for_all, wishes, missing)
@@ -100,19 +100,13 @@ def load_table(
     return make_table(recipe, found, targets)
 
 
-def _several(given: Any) -> list:
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        return list(given)
-    return [] if given is None else [given]
-
-
 def _rules_asked_for(
     sheet: Sheet, for_all: Rule, wishes: dict[str, list], missing: Any
 ) -> list[Rule]:
     """A rule for each column, which holds what the arguments say, or that it is an id."""
     rules = [replace(for_all, column=column.name) for column in sheet.columns]
     for wanted, values in missing.items() if isinstance(missing, Mapping) else ():
-        rules[sheet.position(wanted, "missing")].missing = list(map(clean, _several(values)))
+        rules[sheet.position(wanted, "missing")].missing = list(map(clean, several(values)))
     for argument, columns in wishes.items():
         if argument in ("groups", "time") and len(columns) > 1:
             raise ValueError(f"{argument} got {len(columns)} columns. Give it one.")

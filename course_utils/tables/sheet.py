@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
@@ -150,6 +150,13 @@ class Sheet:
             fix = f"Did you mean {close[0]!r}?" if close else "Use one of its names, or a position."
             fix += f" Its columns are {listing(map(repr, names), most=30)}."
         raise ValueError(f"{argument} asks for {wanted!r}, but {file} has no such column. {fix}")
+
+
+def several(given: Any) -> list:
+    """An argument that takes one column or value, or a list of them, as a list."""
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return list(given)
+    return [] if given is None else [given]
 
 
 def make_sheet(cells: list, lines: Any, header: list, source: Source, notes: list[str]) -> Sheet:

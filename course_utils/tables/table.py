@@ -63,8 +63,8 @@ class Table:
     ) -> "Table":
         """Another file as a Table with these columns and class numbers.
 
-        `labels` is its label file, if it has one. `form` and `label_options` may hold
-        `load_table`'s sheet, transpose, header, footer, sep, encoding and decimal.
+        `labels` is its label file, if it has one. `label_options` is as in `load_table`, and
+        `form` may hold its sheet, transpose, header, footer, sep, encoding and decimal.
         """
         given = Form.of({"transpose": self.recipe.transpose} | form, "read")
         sheet = self.recipe.open(path, given)
@@ -74,6 +74,9 @@ class Table:
         if labels is not None:
             file = label_file_meant(labels, sheet, path)
             found = read_label_file(file, sheet, label_options, given.encoding)[0] if file else []
+            named = {column.name: column for column in found if column.heading}
+            if named.keys() >= set(self.recipe.label_names):
+                found = [named[name] for name in self.recipe.label_names]
             if len(found) != len(self.recipe.labels):
                 raise ValueError(f"labels is {labels!r}. Give a label file like the training one.")
         if not any(column.sample for column in found):

@@ -25,6 +25,7 @@ def lines(first, second):
         ("pet\n" + lines("cat", "dog"), ["cat", "dog"]),
         ("My pets\n\npet\n" + lines("cat", "dog"), ["cat", "dog"]),
         (lines("class 1", "class 2"), ["class 1", "class 2"]),
+        ("1\n  \n3\n3\n1\n3\n1\n", ["1", "3"]),
         ("1,3,3,1,3,1", ["1", "3"]),
         ("1 3 3 1 3 1\n", ["1", "3"]),
         ("cat;dog;dog;cat;dog;cat;\r\n", ["cat", "dog"]),
@@ -224,5 +225,30 @@ def test_label_options_that_cannot_be_followed(save):
     with pytest.raises(ValueError, match="for a label file, but labels is -1"):
         load_table(save(FEATURES), label_options={"sep": ";"})
     for options in [{"delimiter": ";"}, ";"]:
-        with pytest.raises(TypeError, match="label_options got .*It takes sheet, .* decimal"):
+        with pytest.raises(
+            TypeError, match="label_options got .*It takes column, sheet, .* decimal"
+        ):
             load_table(save(FEATURES), labels=save(lines(0, 1), "y.csv"), label_options=options)
+
+
+def test_one_column_of_a_sheet_about_the_samples(save):
+    features = save("sample,x\ns1,0.5\ns2,1.5\ns3,2.5\n")
+    about = save(
+        "sample,kind,age,mass,remark\ns3,b,7.5,1,\ns1,a,3.5,2,late\ns2,b,1.5,3,\n", "y.csv"
+    )
+    with pytest.raises(ValueError, match="y.csv has the columns 'kind', 'age', .*{'column': "):
+        load_table(features, labels=about)
+    for column in ("Kind", 1):
+        table = load_table(features, labels=about, label_options={"column": column})
+        assert (table.feature_names, table.labels.tolist()) == (["x"], [0, 1, 1])
+        assert table.read(features, labels=about).labels.tolist() == [0, 1, 1]
+    table = load_table(features, labels=about, label_options={"column": ["mass", "age"]})
+    assert table.labels.tolist() == [[2, 3.5], [3, 1.5], [1, 7.5]]
+    with pytest.raises(ValueError, match="y.csv has no such column. Did you mean 'kind'"):
+        load_table(features, labels=about, label_options={"column": "knid"})
+
+
+def test_a_test_label_file_with_its_columns_in_another_order(save):
+    table = load_table(save(FEATURES), labels=save("cat,dog\n" + lines("1,0", "0,1"), "y.csv"))
+    test = table.read(save(FEATURES), labels=save("dog,cat\n" + lines("0,1", "1,0"), "y.csv"))
+    assert table.labels.tolist() == test.labels.tolist() == CLASSES

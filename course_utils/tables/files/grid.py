@@ -43,7 +43,8 @@ class Form:
     encoding: str | None = None
     decimal: str | None = None
     as_text: list[Any] = field(default_factory=list)  # columns in which 1.1 is not 1.10
-    labels_for: Sheet | None = None  # the features, if this is their label file
+    labels_for: Sheet | None = None  # the features, if this is their label file,
+    column: Any = ()  # and which of its columns are the labels, if not all
     is_more: bool = False  # it holds more rows for a recipe,
     names: frozenset[str] = frozenset()  # which expects columns with these name_keys
     expects_commas: bool = False  # the file that it goes with suggests one column like 17,5
@@ -53,10 +54,10 @@ class Form:
             raise ValueError(f"decimal is {self.decimal!r}. Give '.' or ',', or leave it out.")
 
     @classmethod
-    def of(cls, options: Any, what: str) -> "Form":
+    def of(cls, options: Any, what: str, *also: str) -> "Form":
         """From a user's dict of arguments. `what` names it in the message."""
-        if not isinstance(options, Mapping) or options.keys() - FILE_ARGUMENTS:
-            raise TypeError(f"{what} got {options!r}. It takes {listing(FILE_ARGUMENTS, 7)}.")
+        if not isinstance(options, Mapping) or options.keys() - {*FILE_ARGUMENTS, *also}:
+            raise TypeError(f"{what} got {options!r}. It takes {listing(also + FILE_ARGUMENTS)}.")
         return cls(**options)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from course_utils.tables.cells import MISSING_NUMBER, clean
-from course_utils.tables.files.dialect import find_encoding, find_separator
+from course_utils.tables.files.dialect import ONE_COLUMN, find_encoding, find_separator
 from course_utils.tables.files.grid import HEAD_ROWS, Form, Grid, refuse_past_limit
 from course_utils.tables.sheet import Source, move_up
 from course_utils.wording import counted
@@ -34,7 +34,7 @@ class TextFile(Grid):
             raise ValueError(f"sep is {form.sep!r}. Give one character; ' ' is any run of spaces.")
         # A row of NA is still a row to predict, so there it must not look like a blank one.
         self.gaps = {""} if form.is_more else MISSING_NUMBER
-        self.is_padded = any(f"{separator} " in line for line in first)
+        self.is_padded = separator == ONE_COLUMN or any(f"{separator} " in x for x in first)
         self.length = path.stat().st_size * len(first) // max(len("".join(first)), 1)  # roughly
         rows = dict(islice(self._split(), len(first)))
         if form.transpose:

@@ -10,6 +10,7 @@ from course_utils.tables.recipes import values
 from course_utils.tables.recipes.learning import find_tick, number_rule
 from course_utils.tables.recipes.rule import Rule
 from course_utils.tables.sheet import Column, Doubt
+from course_utils.wording import listing
 
 MOST_NUMBERED_CLASSES = 20
 Labels = tuple[list[Rule], list[str] | None]  # the rules, and the names of the classes
@@ -72,16 +73,20 @@ def _are_class_numbers(column: Column, rule: Rule) -> bool:
 def _from_several(
     columns: list[Column], missing: list[str], task: str | None, notes: list[str]
 ) -> Labels:
-    rules, fix = [], " A label file holds one column of classes, or only numbers."
+    rules, fix = [], " To choose the labels' column, pass label_options={'column': ...}."
     for column in columns:
         rule = Rule(column.name, "yes/no", missing)
         is_flag = {text.casefold() for text in column.sample} <= {"true", "false"}
+        if not is_flag and not values.holds_numbers(column):
+            names = listing(repr(each.name) for each in columns)
+            problem = f"has the columns {names}, but only numbers can be predicted together."
+            raise ValueError(f"{column.source.file} {problem}{fix}")
         rules.append(rule if is_flag else number_rule(column, rule, notes, fix) or rule)
     numbers = np.column_stack([rule.apply(c, []) for rule, c in zip(rules, columns, strict=True)])
     numbers = numbers[~np.isnan(numbers).any(axis=1)]
     fits = one_hot_rows(numbers).sum() >= 0.9 * len(numbers) and np.isin(numbers, (0, 1)).all()
     if task == "regression" or (task is None and not fits):
-        notes.append(f"The labels are {len(columns)} numbers to predict for each row (regression).")
+        notes.append(f"The labels are {len(columns)} numbers for each row (regression).{fix}")
         return rules, None
     note = f"The labels are one-hot, so each of the {len(columns)} columns is a class"
     notes.append(f"{note} (task='regression' overrules this).")
