@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from course_utils.tables.cells import name_key
 from course_utils.tables.recipes.rule import Rule
 from course_utils.tables.sheet import Column, Doubt
 from course_utils.wording import listing
@@ -54,6 +55,19 @@ def _stands_apart(end: float, others: np.ndarray, uses: int) -> bool:
     gap, span = np.abs(others - end).min(), others[-1] - others[0]
     is_only_negative = end < 0 <= others[0] and gap > 5 * np.median(np.diff(others))
     return gap > span * (1 if len(others) > 4 else 5) or (is_only_negative and len(others) > 9)
+
+
+def doubts_about_copies(features: list[Column], labels: list[Column]) -> Iterator[Doubt]:
+    """Labels from a second file may still be in the first."""
+    by_name = {name_key(column.name): column for column in features}
+    for label in labels:
+        if (copy := by_name.get(name_key(label.name))) and copy.sample == label.sample:
+            fix = f"Pass drop=[{copy.name!r}]."
+            if label.source.file == copy.source.file:
+                fix = "Pass a column as labels=, or their sheet as label_options={'sheet': ...}."
+            note = f"The labels in {copy.name!r} are a feature too, so any score is too good."
+            yield Doubt(f"{note} {fix}")
+            return
 
 
 def doubts_about_groups(columns: list[Column], labels: np.ndarray) -> Iterator[Doubt]:

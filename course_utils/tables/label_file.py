@@ -1,19 +1,18 @@
 """Pair the rows of a second file of labels with the rows of features."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from course_utils.tables.cells import clean, is_word, name_key
+from course_utils.tables.cells import clean, is_word
 from course_utils.tables.files.grid import Form
 from course_utils.tables.files.opening import DATA_SUFFIXES
+from course_utils.tables.label_ids import doubts_about_order, pairing_note, shared_ids
 from course_utils.tables.layout.finding import find_table
-from course_utils.tables.recipes.ids import is_running_number, names_the_rows, why_it_is_no_feature
+from course_utils.tables.recipes.ids import why_it_is_no_feature
 from course_utils.tables.sheet import Column, Doubt, Sheet, for_label_file, make_sheet, several
 from course_utils.wording import counted
 
@@ -30,19 +29,17 @@ def label_file_meant(labels: object, sheet: Sheet, path: str | os.PathLike) -> P
 
 
 def read_label_file(
-    path: Path, features: Sheet, options: Mapping[str, Any] | None, encoding: str | None
+    path: Path, features: Sheet, form: Form, encoding: str | None
 ) -> tuple[list[Column], int | None]:
     """Label columns with a cell for each row of features, and where the id is that paired them."""
-    form = Form.of(options or {}, "label_options", "column")
     sheet, id_at = _open(path, features, form, encoding), None
-    shared = _shared_ids(sheet, features)
+    shared = shared_ids(sheet, features)
     chosen = [sheet.columns[sheet.position(c, "label_options")] for c in several(form.column)]
     others = [column for column in sheet.columns if not shared or column is not shared[0]]
-    sheet = replace(sheet, columns=chosen or others)
+    whole, sheet = sheet, replace(sheet, columns=chosen or others)
     if shared:
         ids, id_at, rows = shared
-        note = f"Paired the rows by {ids.name!r} and {features.columns[id_at].name!r}."
-        sheet = _arranged(sheet, rows, note)
+        sheet = _arranged(sheet, rows, pairing_note(ids, features.columns[id_at], rows))
     elif len(sheet) != len(features):
         sheet = _with_rows(sheet, features)
     columns: list[Column] = []
@@ -52,6 +49,10 @@ def read_label_file(
             sheet.notes.append(f"Left out {column.name!r}: {why}.")
         else:
             columns.append(column)
+    if not shared and len(whole) == len(features):
+        used = {column.name for column in columns}
+        unused = [column for column in whole.columns if column.name not in used]
+        sheet.notes += doubts_about_order(unused, features)
     features.notes.append(f"Took the labels from {path.name}.")
     for note in sheet.notes:
         named = note if path.name in note else f"{path.name}: {note}"
@@ -69,37 +70,7 @@ def _open(path: Path, features: Sheet, form: Form, encoding: str | None) -> Shee
     except ValueError as error:
         raise ValueError(for_label_file(str(error))) from None
     sheet.source.is_label_file = True
-    ours, theirs = sheet.columns[-1], features.columns[-1]
-    if path.name == features.source.file and ours.sample == theirs.sample:
-        note = f"The labels are the features' own table in {path.name}, so any score is too good."
-        fix = "Pass a column as labels=, or their sheet as label_options={'sheet': ...}."
-        features.notes.append(Doubt(f"{note} {fix}"))
     return sheet
-
-
-def _shared_ids(labels: Sheet, features: Sheet) -> tuple[Column, int, np.ndarray] | None:
-    """The labels' id column, the place of the features', and each row's place among the labels."""
-    for place, ids in enumerate(labels.columns[:5] if len(labels.columns) > 1 else []):
-        for at, other in enumerate(features.columns):
-            same_name = ids.heading is not None and name_key(ids.name) == name_key(other.name)
-            if not (same_name or at == place == 0 or (place == 0 and names_the_rows(other, at))):
-                continue
-            ours, theirs = (pd.Index([clean(cell) for cell in c.cells]) for c in (ids, other))
-            is_id = bool(same_name and ids.heading and names_the_rows(ids, place))
-            is_position = not ids.heading and is_running_number(ids)  # as pandas numbers its rows
-            if ours.equals(theirs) and (is_id or ours.is_unique):
-                return ids, at, np.arange(len(ours))
-            shared = theirs.isin(ours).mean()
-            are_ids = ours.is_unique and (same_name or theirs.is_unique)
-            if are_ids and not is_position and shared > (0.5 if same_name else 0.9):
-                return ids, at, ours.get_indexer(theirs)
-            if is_id or (is_position and shared == 1 and names_the_rows(other, at)):
-                raise ValueError(
-                    f"The ids in {ids.name!r} of {ids.source.file} do not pair one to one with "
-                    f"those in {other.source.file}. Give both the same ids, each once, or delete "
-                    "that column to pair the rows by their order."
-                )
-    return None
 
 
 def _arranged(sheet: Sheet, rows: np.ndarray, note: str, gap: str = "?") -> Sheet:
@@ -139,7 +110,11 @@ def _with_rows(sheet: Sheet, features: Sheet) -> Sheet:
     hint = "were rows removed from only one of them?"
     if abs(extra) == 1:
         hint = "does only one of the files have a header, or has one lost a row?"
-    if 0 <= len(features.columns) - len(sheet) <= 2:
+        if extra == 1 and not sheet.has_header:
+            hint += f" If {texts[0]!r} is a header, pass label_options={{'header': True}}."
+    if len(sheet.columns) > len(sheet) and 0 <= len(sheet.columns) - rows <= 2:
+        hint = "if the labels lie along a row, pass label_options={'transpose': True}."
+    elif 0 <= len(features.columns) - len(sheet) <= 2:
         hint = f"if each column of {features.source.file} is a sample, pass transpose=True."
     below = [" below its header" if each.has_header else "" for each in (features, sheet)]
     raise ValueError(

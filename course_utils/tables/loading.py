@@ -6,7 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from course_utils.tables.cells import clean
-from course_utils.tables.doubts import doubts_about_groups, doubts_about_numbers
+from course_utils.tables.doubts import (
+    doubts_about_copies,
+    doubts_about_groups,
+    doubts_about_numbers,
+)
 from course_utils.tables.files.grid import Form
 from course_utils.tables.label_file import label_file_meant, read_label_file
 from course_utils.tables.layout.finding import find_table
@@ -14,7 +18,7 @@ from course_utils.tables.recipes.ids import why_it_is_no_feature
 from course_utils.tables.recipes.labels import learn_labels
 from course_utils.tables.recipes.learning import DROPPED, learn_columns
 from course_utils.tables.recipes.recipe import Recipe
-from course_utils.tables.recipes.rule import Rule
+from course_utils.tables.recipes.rule import FEATURE_KINDS, Rule
 from course_utils.tables.sheet import Doubt, Sheet, several
 from course_utils.tables.table import Table, labelled_rows, make_table
 
@@ -66,13 +70,16 @@ def load_table(
     wishes = {argument: several(columns) for argument, columns in given.items()}
     as_text = [*wishes["categories"], labels]
     form = Form(sheet, transpose, header, footer, sep, encoding, decimal, as_text)
+    label_form = Form.of(label_options or {}, "label_options", "column")
+    if os.path.basename(str(labels)) == os.path.basename(str(path)):
+        form.label_sheet = label_form.sheet
     found = find_table(path, form)
     gaps = [] if isinstance(missing, Mapping) else [clean(value) for value in several(missing)]
     for_all = Rule("", "", gaps, dayfirst=dayfirst, exact=exact)
     try:
         asked = _rules_asked_for(found, for_all, wishes, missing)
         if file := label_file_meant(labels, found, path):
-            label_columns, id_at = read_label_file(file, found, label_options, encoding)
+            label_columns, id_at = read_label_file(file, found, label_form, encoding)
             for_labels = for_all
             if id_at is not None and not asked[id_at].kind:
                 asked[id_at].why = "an id"
@@ -94,6 +101,9 @@ def load_table(
 
     pairs = list(zip(recipe.columns, found.columns, strict=True))
     found.notes += doubts_about_numbers(pairs + list(zip(label_rules, label_columns, strict=True)))
+    if file:
+        used = [column for rule, column in pairs if rule.kind in FEATURE_KINDS]
+        found.notes += doubts_about_copies(used, label_columns)
     if groups is None and time is None:
         others = [column for rule, column in pairs if rule.kind != "label"]
         found.notes += doubts_about_groups(others, targets)

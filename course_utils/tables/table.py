@@ -72,13 +72,21 @@ class Table:
         own = [rule.column for rule in self.recipe.columns if rule.kind == "label"]
         found = [columns[name] for name in own if name in columns]
         if labels is not None:
-            file = label_file_meant(labels, sheet, path)
-            found = read_label_file(file, sheet, label_options, given.encoding)[0] if file else []
+            wanted = self.recipe.label_names
+            if not (file := label_file_meant(labels, sheet, path)):
+                fix = f"Labels in the file itself must have the name {listing(map(repr, wanted))}."
+                raise ValueError(f"labels is {labels!r}, which is no label file. {fix}")
+            label_form = Form.of(label_options or {}, "label_options", "column")
+            found = read_label_file(file, sheet, label_form, given.encoding)[0]
             named = {column.name: column for column in found if column.heading}
-            if named.keys() >= set(self.recipe.label_names):
-                found = [named[name] for name in self.recipe.label_names]
-            if len(found) != len(self.recipe.labels):
-                raise ValueError(f"labels is {labels!r}. Give a label file like the training one.")
+            if named.keys() >= set(wanted):
+                found = [named[name] for name in wanted]
+            if len(found) != len(wanted):
+                names = listing(repr(column.name) for column in found)
+                raise ValueError(
+                    f"{file.name} has the labels {names}, but training had "
+                    f"{listing(map(repr, wanted))}. Give a label file like the training one."
+                )
         if not any(column.sample for column in found):
             return make_table(self.recipe, sheet, None)
         return make_table(self.recipe, *labelled_rows(self.recipe, sheet, found))

@@ -96,7 +96,8 @@ def test_images_and_labels_as_arrays(tmp_path, labels):
     ("content", "message"),
     [
         ("0\n1\n1\n0\n1\n", "data.csv has 6 rows but y.csv has 5 labels"),
-        ("0\n" + lines(0, 1), "6 rows but y.csv has 7 labels"),
+        ("0\n" + lines(0, 1), "6 rows but y.csv has 7 labels.*If '0' is a header, pass label_"),
+        ("a,b,c,d,e,f\n1,0,0,1,0,1\n", "along a row, pass label_options={'transpose': True}"),
         ("ant\nant\n" + lines("cat", "dog"), "6 rows but y.csv has 8 labels"),
         ("pet\ncat\ndog\ncat\ndog\ncat\n", "5 labels below its header"),
         ("0\n1\noops\n0\n1\n0\n", "y.csv, line 3.*'oops'"),
@@ -150,7 +151,7 @@ def test_a_shuffled_index_in_only_one_file(save):
     labels = pd.Series(CLASSES, name="y")
     table = load_table(save(features.to_csv()), labels=save(labels[order].to_csv(), "y.csv"))
     assert table.labels.tolist() == labels[order].tolist()
-    with pytest.raises(ValueError, match="do not pair one to one"):
+    with pytest.raises(ValueError, match="number their rows in different orders"):
         load_table(save(features.to_csv()), labels=save(labels.to_csv(), "y.csv"))
 
 
@@ -160,7 +161,7 @@ def test_ids_in_both_files_pair_the_rows(save):
     assert table.labels.tolist() == [0, 1, 0]
     table = load_table(features, labels=save("Id,y\n4,a\n7,a\n9,b\n", "y.csv"))
     assert table.labels.tolist() == [0, 1, 0]
-    with pytest.raises(ValueError, match="'Id' of y.csv do not pair one to one"):
+    with pytest.raises(ValueError, match="'Id' of y.csv and data.csv do not pair one to one"):
         load_table(features, labels=save("Id,y\n1,a\n2,a\n3,b\n", "y.csv"))
 
 

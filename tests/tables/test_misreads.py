@@ -230,7 +230,9 @@ def test_a_label_file_with_other_names_more_rows_and_fewer(save):
     features = save("sample,x\nc,0.5\na,1.5\nb,2.5\ne,3.5\n")
     table = load_table(features, labels=save("sample,y\na,p\nb,q\nc,q\nd,p\nf,p\n", "y.csv"))
     assert (table.features.tolist(), table.labels.tolist()) == ([[0.5], [1.5], [2.5]], [1, 0, 1])
-    assert "1 row with no label (line 5)" in the_warning(table)
+    unpaired, left_out = table.warnings
+    assert "'e' has no label and 'd' no features" in unpaired
+    assert "1 row with no label (line 5)" in left_out
 
 
 def test_timestamps():

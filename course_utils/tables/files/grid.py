@@ -45,6 +45,7 @@ class Form:
     as_text: list[Any] = field(default_factory=list)  # columns in which 1.1 is not 1.10
     labels_for: Sheet | None = None  # the features, if this is their label file,
     column: Any = ()  # and which of its columns are the labels, if not all
+    label_sheet: Any = None  # of this same workbook, which therefore holds no features
     is_more: bool = False  # it holds more rows for a recipe,
     names: frozenset[str] = frozenset()  # which expects columns with these name_keys
     expects_commas: bool = False  # the file that it goes with suggests one column like 17,5

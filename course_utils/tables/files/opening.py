@@ -79,7 +79,7 @@ def _read_array(path: Path, form: Form) -> Sheet:
     except ValueError as error:
         raise ValueError(
             f"{path.name} is cut short, or holds Python objects, which are never unpickled because "
-            "that can run code. Save plain numbers: np.save(path, array.astype('float32'))."
+            "that can run code. Save array.astype('float32'), or array.astype(str) for words."
         ) from error
     refuse_past_limit(path.name, array.size, "cells")
     if array.size == 0 or array.ndim == 0:

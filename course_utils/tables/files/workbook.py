@@ -37,13 +37,12 @@ def _choose(file: str, pages: list, form: Form) -> tuple[str, str]:
     """The title of the sheet to read, and a note that says so."""
     titles = [page.title for page in pages]
     if form.sheet is not None:
-        for at, title in enumerate(titles):
-            if form.sheet in (at, at - len(titles)) or name_key(title) == name_key(form.sheet):
-                return title, f"Read the sheet {title!r} of {file}."
-        raise ValueError(
-            f"{file} has no sheet {form.sheet!r}. Its sheets are {listing(map(repr, titles), 30)}."
-        )
+        title = _title(file, titles, form.sheet)
+        return title, f"Read the sheet {title!r} of {file}."
     visible = [page for page in pages if page.sheet_state == "visible"]
+    if form.label_sheet is not None and len(visible) > 1:
+        titles.remove(_title(file, titles, form.label_sheet))
+        visible = [page for page in visible if page.title in titles]
     tops = {page.title: list(_rows(file, page, HEAD_ROWS).values()) for page in visible}
     names = {t: len(form.names & set(map(name_key, chain(*rows[:20])))) for t, rows in tops.items()}
     # The first sheet wins, unless it lacks the expected columns, or is a cover page.
@@ -55,6 +54,14 @@ def _choose(file: str, pages: list, form: Form) -> tuple[str, str]:
     note += f", and not {listing(map(repr, others), 30)}. To read another, pass sheet="
     rivals = [other for other in fitting if other != title and len(_wide(tops[other])) > 1]
     return title, Doubt(f"{note}{rivals[0]!r}.") if rivals else f"{note}{others[0]!r}."
+
+
+def _title(file: str, titles: list[str], wanted: Any) -> str:
+    for at, title in enumerate(titles):
+        if wanted in (at, at - len(titles)) or name_key(title) == name_key(wanted):
+            return title
+    known = listing(map(repr, titles), 30)
+    raise ValueError(f"{file} has no sheet {wanted!r}. Its sheets are {known}.")
 
 
 def _likeness_to_a_table(rows: list[list]) -> tuple[bool, int, bool]:
