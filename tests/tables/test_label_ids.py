@@ -94,3 +94,14 @@ def test_read_says_what_is_wrong_with_its_labels(load, save):
         table.read(test, labels="truth")
     with pytest.raises(ValueError, match="has the labels 'a', 'b', but training had 'y'"):
         table.read(test, labels=save("a,b\n1,0\n0,1\n", "y.csv"))
+
+
+@pytest.mark.parametrize("corner", ["", '"" ', '"gene" '])
+def test_samples_as_columns_as_r_writes_them(save, corner):
+    genes = save(
+        corner + '"A.1" "A.2" "A.3"\n"g1" 0.5 1.5 2.5\n"g2" 7.5 3.5 5.5\n"g3" 1.5 0.5 9.5\n'
+    )
+    labels = save("sample,y\nA-3,q\nA-1,p\nA-2,p\n", "y.csv")
+    table = load_table(genes, labels=labels, transpose=True)
+    assert (table.feature_names, table.warnings) == (["g1", "g2", "g3"], [])
+    assert (table.features[:, 0].tolist(), table.labels.tolist()) == ([0.5, 1.5, 2.5], [0, 0, 1])

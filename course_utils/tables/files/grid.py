@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.tables.cells import clean
+from course_utils.tables.cells import clean, is_word
 from course_utils.tables.sheet import FILE_ARGUMENTS, Sheet, Source
 from course_utils.wording import listing
 
@@ -87,8 +87,10 @@ class Grid:
     def transposed(self) -> "Grid":
         """Without the titles above the table, which are less than half as wide."""
         half = max(len(row) - row.count("") for row in self.rows.values()) / 2
-        rows = dropwhile(lambda row: len(row) - row.count("") <= half, self.rows.values())
-        columns = enumerate(zip_longest(*rows, fillvalue=""), 1)
+        top, *rows = dropwhile(lambda row: len(row) - row.count("") <= half, self.rows.values())
+        if {len(row) for row in rows} == {len(top) + 1} and all(map(is_word, map(clean, top))):
+            top = ["", *top]  # R writes no name over the row names
+        columns = enumerate(zip_longest(top, *rows, fillvalue=""), 1)
         turned = {number: list(cells) for number, cells in columns if any(map(clean, cells))}
         notes = [*self.notes, "Read each column of the file as a row."]
         return Grid(replace(self.source, line_word="column"), turned, notes)
