@@ -114,7 +114,8 @@ def _rules_asked_for(
     sheet: Sheet, for_all: Rule, wishes: dict[str, list], missing: Any
 ) -> list[Rule]:
     """A rule for each column, which holds what the arguments say, or that it is an id."""
-    rules = [replace(for_all, column=column.name) for column in sheet.columns]
+    gaps, dayfirst, exact = for_all.missing, for_all.dayfirst, for_all.exact
+    rules = [Rule(c.name, "", gaps, dayfirst=dayfirst, exact=exact) for c in sheet.columns]
     for wanted, values in missing.items() if isinstance(missing, Mapping) else ():
         rules[sheet.position(wanted, "missing")].missing = list(map(clean, several(values)))
     for argument, columns in wishes.items():
