@@ -1,8 +1,10 @@
 """Pair the rows of a second file of labels with the rows of features."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,11 +30,15 @@ def label_file_meant(labels: object, sheet: Sheet, path: str | os.PathLike) -> P
     return given if given.suffix.lower() in DATA_SUFFIXES or not isinstance(labels, str) else None
 
 
-def read_label_file(
-    path: Path, features: Sheet, form: Form, encoding: str | None
-) -> tuple[list[Column], int | None]:
+def form_of_label_file(options: Mapping[str, Any] | None, encoding: str | None) -> Form:
+    """From `label_options`, and the encoding that was given for the features."""
+    form = Form.of(options or {}, "label_options", "column")
+    return replace(form, encoding=form.encoding or encoding, as_text=several(form.column) or [-1])
+
+
+def read_label_file(path: Path, features: Sheet, form: Form) -> tuple[list[Column], int | None]:
     """Label columns with a cell for each row of features, and where the id is that paired them."""
-    sheet, id_at = _open(path, features, form, encoding), None
+    sheet, id_at = _open(path, features, form), None
     shared = shared_ids(sheet, features)
     chosen = [sheet.columns[sheet.position(c, "label_options")] for c in several(form.column)]
     others = [column for column in sheet.columns if not shared or column is not shared[0]]
@@ -60,11 +66,9 @@ def read_label_file(
     return columns, id_at
 
 
-def _open(path: Path, features: Sheet, form: Form, encoding: str | None) -> Sheet:
-    form.encoding, form.labels_for = form.encoding or encoding, features
-    form.as_text = several(form.column) or [-1]
+def _open(path: Path, features: Sheet, form: Form) -> Sheet:
     hint = features.source.decimal if features.source.separator != "," else ""
-    form.expects_commas = (form.decimal or hint) == ","
+    form = replace(form, labels_for=features, expects_commas=(form.decimal or hint) == ",")
     try:
         sheet = find_table(path, form)
     except ValueError as error:

@@ -45,10 +45,8 @@ def shared_ids(labels: Sheet, features: Sheet) -> tuple[Column, int, np.ndarray]
 
 def pairing_note(ids: Column, other: Column, rows: np.ndarray) -> str:
     """An id without a partner in each of the two files is likely to be a slip."""
-    note, spare = (
-        f"Paired the rows by {ids.name!r} and {other.name!r}",
-        np.delete(ids.cells, rows[rows >= 0]),
-    )
+    note = f"Paired the rows by {ids.name!r} and {other.name!r}"
+    spare = np.delete(ids.cells, rows[rows >= 0])
     if rows.min() >= 0 or not len(spare):
         return f"{note}."
     lost = f"{clean(other.cells[rows.argmin()])!r} has no label and {clean(spare[0])!r} no features"
@@ -57,9 +55,8 @@ def pairing_note(ids: Column, other: Column, rows: np.ndarray) -> str:
 
 def doubts_about_order(unused: list[Column], features: Sheet) -> list[Doubt]:
     """For rows paired by their order, beside these columns of the label file."""
-    theirs = _ids_among(features.columns)
     for ids in _ids_among(unused):
-        if theirs or not _is_sorted(ids):
+        if _ids_among(features.columns) or not _is_sorted(ids):
             note = f"Paired the rows by their order, because the ids in {ids.name!r}, such as "
             note += f"{clean(ids.cells[0])!r}, are not in {features.source.file}. If the order "
             return [Doubt(f"{note}differs, the labels are wrong: give both files the same ids.")]

@@ -12,7 +12,7 @@ from course_utils.tables.doubts import (
     doubts_about_numbers,
 )
 from course_utils.tables.files.grid import Form
-from course_utils.tables.label_file import label_file_meant, read_label_file
+from course_utils.tables.label_file import form_of_label_file, label_file_meant, read_label_file
 from course_utils.tables.layout.finding import find_table
 from course_utils.tables.recipes.ids import why_it_is_no_feature
 from course_utils.tables.recipes.labels import learn_labels
@@ -70,7 +70,7 @@ def load_table(
     wishes = {argument: several(columns) for argument, columns in given.items()}
     as_text = [*wishes["categories"], labels]
     form = Form(sheet, transpose, header, footer, sep, encoding, decimal, as_text)
-    label_form = Form.of(label_options or {}, "label_options", "column")
+    label_form = form_of_label_file(label_options, encoding)
     if os.path.basename(str(labels)) == os.path.basename(str(path)):
         form.label_sheet = label_form.sheet
     found = find_table(path, form)
@@ -79,7 +79,7 @@ def load_table(
     try:
         asked = _rules_asked_for(found, for_all, wishes, missing)
         if file := label_file_meant(labels, found, path):
-            label_columns, id_at = read_label_file(file, found, label_form, encoding)
+            label_columns, id_at = read_label_file(file, found, label_form)
             for_labels = for_all
             if id_at is not None and not asked[id_at].kind:
                 asked[id_at].why = "an id"
@@ -114,6 +114,7 @@ def _rules_asked_for(
     sheet: Sheet, for_all: Rule, wishes: dict[str, list], missing: Any
 ) -> list[Rule]:
     """A rule for each column, which holds what the arguments say, or that it is an id."""
+    # Not `replace`, which is slow over the thousands of columns of a wide table.
     gaps, dayfirst, exact = for_all.missing, for_all.dayfirst, for_all.exact
     rules = [Rule(c.name, "", gaps, dayfirst=dayfirst, exact=exact) for c in sheet.columns]
     for wanted, values in missing.items() if isinstance(missing, Mapping) else ():

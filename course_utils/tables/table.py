@@ -13,7 +13,7 @@ import pandas as pd
 from course_utils.markup import GREY, ORANGE, box
 from course_utils.tables.cells import clean
 from course_utils.tables.files.grid import Form
-from course_utils.tables.label_file import label_file_meant, read_label_file
+from course_utils.tables.label_file import form_of_label_file, label_file_meant, read_label_file
 from course_utils.tables.recipes.new_rows import match_columns
 from course_utils.tables.recipes.recipe import Recipe
 from course_utils.tables.recipes.values import category_key, category_name
@@ -72,24 +72,31 @@ class Table:
         own = [rule.column for rule in self.recipe.columns if rule.kind == "label"]
         found = [columns[name] for name in own if name in columns]
         if labels is not None:
-            wanted = self.recipe.label_names
-            if not (file := label_file_meant(labels, sheet, path)):
-                fix = f"Labels in the file itself must have the name {listing(map(repr, wanted))}."
-                raise ValueError(f"labels is {labels!r}, which is no label file. {fix}")
-            label_form = Form.of(label_options or {}, "label_options", "column")
-            found = read_label_file(file, sheet, label_form, given.encoding)[0]
-            named = {column.name: column for column in found if column.heading}
-            if named.keys() >= set(wanted):
-                found = [named[name] for name in wanted]
-            if len(found) != len(wanted):
-                names = listing(repr(column.name) for column in found)
-                raise ValueError(
-                    f"{file.name} has the labels {names}, but training had "
-                    f"{listing(map(repr, wanted))}. Give a label file like the training one."
-                )
+            label_form = form_of_label_file(label_options, given.encoding)
+            found = self._label_columns(labels, sheet, path, label_form)
         if not any(column.sample for column in found):
             return make_table(self.recipe, sheet, None)
         return make_table(self.recipe, *labelled_rows(self.recipe, sheet, found))
+
+    def _label_columns(
+        self, labels: object, sheet: Sheet, path: str | os.PathLike, form: Form
+    ) -> list[Column]:
+        """Those of a label file's columns that answer to the training labels."""
+        wanted = self.recipe.label_names
+        if not (file := label_file_meant(labels, sheet, path)):
+            fix = f"Labels in the file itself must have the name {listing(map(repr, wanted))}."
+            raise ValueError(f"labels is {labels!r}, which is no label file. {fix}")
+        found = read_label_file(file, sheet, form)[0]
+        named = {column.name: column for column in found if column.heading}
+        if named.keys() >= set(wanted):
+            return [named[name] for name in wanted]
+        if len(found) != len(wanted):
+            names = listing(repr(column.name) for column in found)
+            raise ValueError(
+                f"{file.name} has the labels {names}, but training had "
+                f"{listing(map(repr, wanted))}. Give a label file like the training one."
+            )
+        return found
 
     def _summary(self) -> list[str]:
         if self.labels is None:

@@ -61,7 +61,9 @@ class Rule:
         codes, texts = column.without(self.missing).distinct
         numbered = all(map(cells.is_number, self.categories))
         # Each way of matching is tried only where the more exact ones before it find nothing.
-        ways: list[Any] = [str] + [values.category_key] * (not self.exact) + [any_number] * numbered
+        ways: list[Any] = [str] if self.exact else [str, values.category_key]
+        if numbered:
+            ways.append(any_number)
         known = [{way(name): at for at, name in enumerate(self.categories)} for way in ways]
         places = []
         for text in map(values.category_name, texts):
